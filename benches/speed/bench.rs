@@ -1,0 +1,56 @@
+//! Timing, and printing a figure beside its target.
+
+use std::time::{Duration, Instant};
+
+use starcurve::{Export, Library, Player, Progress, Recipe, Renderer, Size};
+
+/// The median time of some work in milliseconds, over at least three runs and half a second, after one to warm up.
+pub fn time(mut work: impl FnMut(u32)) -> f64 {
+    work(0);
+    let (start, mut times) = (Instant::now(), Vec::new());
+    while times.len() < 3 || start.elapsed() < Duration::from_millis(500) {
+        let run = Instant::now();
+        work(times.len() as u32 + 1);
+        times.push(run.elapsed().as_secs_f64() * 1e3);
+    }
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+/// A recipe as it is typed on the command line.
+pub fn recipe(line: &str) -> Recipe {
+    let words = shlex::split(line).expect("balanced quotes");
+    let pairs = words[1..].iter().map(|pair| pair.split_once('=').expect("NAME=VALUE"));
+    pairs.fold(Recipe::new(&words[0]), |recipe, (name, value)| recipe.with(name, value))
+}
+
+pub fn play(recipe: &Recipe) -> Player {
+    Library::default().play(recipe).expect("a recipe that works")
+}
+
+/// Milliseconds from 3D points to finished pixels, at moments spread over the loop.
+pub fn frame_time(line: &str, size: Size, renderer: &mut Renderer) -> f64 {
+    let (mut player, mut pixels) = (play(&recipe(line)), Vec::<[u8; 4]>::new());
+    time(|run| {
+        let frame = player.frame(f64::from(run) * 0.618 * player.loop_seconds()).expect("a frame");
+        renderer.render(&frame, size, &mut pixels).expect("pixels");
+    })
+}
+
+pub fn run(export: &Export, recipe: &Recipe) {
+    export.plan(play(recipe)).and_then(|job| job.run(&Progress::default())).expect("an export");
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    AtLeast(f64),
+    AtMost(f64),
+}
+
+pub fn report(work: &str, detail: &str, figure: f64, target: Target) {
+    let (sign, bound, is_met) = match target {
+        Target::AtLeast(bound) => ('≥', bound, figure >= bound),
+        Target::AtMost(bound) => ('≤', bound, figure <= bound),
+    };
+    println!("  {work:44} {detail:26} {figure:7.2}  {sign} {bound:<5} {}", if is_met { "met" } else { "SHORT" });
+}

@@ -1,0 +1,12 @@
+//! Temple Fay's butterfly curve.
+
+use starcurve::prelude::*;
+
+pub fn sketch(_: &mut Params) -> Scene {
+    curve(0.0..24.0 * PI, |t| {
+        let r = t.cos().exp() - 2.0 * (4.0 * t).cos() - (t / 12.0).sin().powi(5);
+        (r * t.sin(), r * t.cos())
+    })
+    .with("rings", 5)
+    .with("depth", 3000)
+}

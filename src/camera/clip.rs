@@ -1,0 +1,74 @@
+//! Cuts lines at the near plane and at the frame's edges.
+
+use glam::{DVec2, FloatExt};
+
+use super::dots::FRINGE;
+use super::sight::Sight;
+use super::{Cut, Dot, Marks, Stroke};
+
+impl Sight<'_> {
+    /// `to`, or the place where the way there from a dot in front crosses the near plane.
+    #[inline(always)]
+    pub(super) fn in_front(&self, from: &Dot, to: &Dot) -> Dot {
+        if to.z >= self.lens().near() { *to } else { self.on_near_plane(from, to) }
+    }
+
+    #[cold]
+    fn on_near_plane(&self, from: &Dot, to: &Dot) -> Dot {
+        let (z, centre) = (self.lens().near(), self.viewport.centre);
+        let share = (z - from.z) / (to.z - from.z);
+        // What is behind the plane was projected as if on it. Bring the other end there too, where lines are straight.
+        let growth = self.lens().scale(z) / self.lens().scale(from.z);
+        let radius = if self.look.shrink { from.radius * growth } else { from.radius };
+        Dot {
+            at: (centre + (from.at - centre) * growth).lerp(to.at, share),
+            radius: radius.lerp(to.radius, share),
+            z,
+            color: from.color.lerp(to.color, share),
+        }
+    }
+
+    /// Adds the part of a stroke that is in the frame.
+    #[inline(always)]
+    pub(super) fn stroke(&self, ends: [Dot; 2], cuts: [Cut; 2], marks: &mut Marks) {
+        let [from, to] = &ends;
+        let reach = from.radius.max(to.radius) + FRINGE;
+        let (low, high) = (from.at.min(to.at), from.at.max(to.at));
+        if from.at == to.at || !self.viewport.touches(low - reach, high + reach) {
+            return;
+        }
+        let stroke = Stroke { ends, cuts };
+        let is_inside = low.min_element() >= 0.0 && high.cmple(self.viewport.size.as_vec2()).all();
+        if is_inside { marks.strokes.push(stroke) } else { marks.strokes.extend(self.cropped(stroke)) }
+    }
+
+    /// Works in double precision, since an end on the near plane may be a million pixels away.
+    fn cropped(&self, mut stroke: Stroke) -> Option<Stroke> {
+        let [from, to] = stroke.ends;
+        // How far an end, with its width, is inside each of the four edges.
+        let clearance = |end: &Dot| {
+            let at = end.at.as_dvec2();
+            let DVec2 { x: right, y: bottom } = self.viewport.size.as_dvec2() - at;
+            [at.x, at.y, right, bottom].map(|inside| inside + f64::from(end.radius + FRINGE))
+        };
+        let mut shares = [0.0_f64, 1.0];
+        for (start, end) in clearance(&from).into_iter().zip(clearance(&to)) {
+            match (start < 0.0, end < 0.0) {
+                (true, true) => return None,
+                (true, false) => shares[0] = shares[0].max(start / (start - end)),
+                (false, true) => shares[1] = shares[1].min(start / (start - end)),
+                (false, false) => {}
+            }
+        }
+        for (side, share) in shares.into_iter().enumerate().filter(|&(side, share)| share != side as f64) {
+            stroke.cuts[side] = Cut::ROUND;
+            stroke.ends[side] = Dot {
+                at: from.at.as_dvec2().lerp(to.at.as_dvec2(), share).as_vec2(),
+                radius: f64::from(from.radius).lerp(f64::from(to.radius), share) as f32,
+                z: self.lens().z_between(from.z, to.z, share as f32),
+                color: from.color.lerp(to.color, share as f32),
+            };
+        }
+        (shares[0] < shares[1] && stroke.ends[0].at.distance_squared(stroke.ends[1].at) > 0.0).then_some(stroke)
+    }
+}

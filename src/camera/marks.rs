@@ -1,0 +1,75 @@
+//! What the camera sees: flat marks, in pixels from the top left corner with y down.
+
+use glam::{Vec2, Vec4};
+
+/// The marks of one part of a frame, each list in the order of its layer's points.
+#[derive(Debug, Default)]
+pub(crate) struct Marks {
+    pub dots: Vec<Dot>,
+    pub squares: Vec<Dot>,
+    pub streaks: Vec<Streak>,
+    pub strokes: Vec<Stroke>,
+    pub faces: Vec<Face>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub(crate) struct Dot {
+    pub at: Vec2,
+    /// Half the side of a square.
+    pub radius: f32,
+    /// In units, with the eye at −fov.
+    pub z: f32,
+    /// Linear red, green and blue, and how much it covers.
+    pub color: Vec4,
+}
+
+/// A dot that moved while the shutter was open.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Streak {
+    pub dot: Dot,
+    pub from: Vec2,
+}
+
+/// A straight piece of line, whose width and colour change evenly from end to end.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stroke {
+    pub ends: [Dot; 2],
+    pub cuts: [Cut; 2],
+}
+
+/// The line along which a stroke's end is cut off. Two strokes that meet share one, so no pixel is lit twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Cut {
+    /// It points into the stroke.
+    pub normal: Vec2,
+    /// How far inside the end the cut is.
+    pub inset: f32,
+}
+
+/// An opaque triangle.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Face {
+    pub corners: [Vec2; 3],
+    pub z: [f32; 3],
+    pub color: Vec4,
+}
+
+impl Cut {
+    /// No cut at all, which leaves a round cap.
+    pub const ROUND: Self = Self { normal: Vec2::ZERO, inset: -2.0 };
+
+    pub fn square(inward: Vec2) -> Self {
+        Self { normal: inward, inset: 0.0 }
+    }
+}
+
+impl Marks {
+    pub fn clear(&mut self) {
+        self.dots.clear();
+        self.squares.clear();
+        self.streaks.clear();
+        self.strokes.clear();
+        self.faces.clear();
+    }
+}

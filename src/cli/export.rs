@@ -1,0 +1,82 @@
+//! `starcurve export`
+
+use std::io::{self, IsTerminal};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::source::Source;
+use super::terminal::{say, with_progress};
+use crate::error::{Error, Result};
+use crate::export::{Export, Shard};
+use crate::library::Library;
+use crate::recipe::{Rate, Size, parse_seconds};
+
+const EXAMPLES: &str = "\
+Examples:
+  starcurve export heart -o frames/
+  starcurve export heart --time 2.5 --size 4k -o heart.png
+  starcurve export warp background=transparent loop=16@128bpm -o warp.mov
+  starcurve export heart.png fov=300 -o wider.gif";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// A still (.png .exr .svg .csv), an animation (.gif .apng .mp4 .webm .mov), a folder/ or a pattern such as
+    /// frames/%04d.png for numbered frames, or - for raw RGBA on standard output [default: a new folder]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Pixels (1920x1080), a name (4k, square, vertical) or paper (a3@300dpi, 500x700mm) [default: 1920x1080; 640x360
+    /// for a GIF]
+    #[arg(long)]
+    size: Option<Size>,
+    /// Frames per second; 29.97 and 23.976 are exact [default: 60; 25 for a GIF]
+    #[arg(long)]
+    fps: Option<Rate>,
+    /// The moment of a still, in seconds or as 1:30
+    #[arg(long, value_name = "S", value_parser = parse_seconds, conflicts_with = "seconds")]
+    time: Option<f64>,
+    /// How long to run [default: one loop, or the whole sound]
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    seconds: Option<f64>,
+    /// Only these frames: 0..120 leaves out 120
+    #[arg(long, value_name = "A..B", value_parser = parse_frames)]
+    frames: Option<Range<u64>>,
+    /// Only the Kth of N equal shares of the frames, counted from 1
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Bits in each channel of a PNG
+    #[arg(long, value_parser = ["8", "16"], default_value = "8")]
+    bits: String,
+    /// Keep the numbered frames that are there, and write the rest
+    #[arg(long)]
+    resume: bool,
+    /// Replace files that are there
+    #[arg(long)]
+    force: bool,
+}
+
+impl Args {
+    pub fn run(self, library: &Library) -> Result<()> {
+        let Self { source, output, size, fps, time, seconds, frames, shard, bits, resume, force } = self;
+        let mut recipe = source.recipe(library)?;
+        (recipe.size, recipe.fps) = (size.or(recipe.size), fps.or(recipe.fps));
+        let (name, is_unnamed) = (Some(source.name(&recipe)), output.is_none());
+        let export = Export { output, name, time, seconds, frames, shard, deep: bits == "16", resume, force };
+
+        let job = export.plan(library.play(&recipe)?)?;
+        job.notes().iter().for_each(|note| say("note", note));
+        let destination = job.destination().map(Path::to_owned);
+        with_progress(|progress| job.run(progress))?.iter().for_each(|note| say("note", note));
+        if let Some(destination) = destination.filter(|_| is_unnamed || io::stderr().is_terminal()) {
+            say("wrote", &destination.display());
+        }
+        Ok(())
+    }
+}
+
+fn parse_frames(text: &str) -> Result<Range<u64>> {
+    let range = text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    range.filter(|range| !range.is_empty()).ok_or_else(|| Error::usage("frames are A..B with A below B, as in 0..120"))
+}

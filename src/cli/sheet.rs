@@ -1,0 +1,63 @@
+//! `starcurve sheet`
+
+use std::path::PathBuf;
+
+use super::source::{Source, split};
+use super::terminal::with_progress;
+use crate::error::{Error, Result};
+use crate::export::Sheet;
+use crate::library::Library;
+use crate::limits;
+use crate::recipe::{Size, parse_seconds, split_list};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  starcurve sheet rose --vary petals=3,5,7 --vary twist=0,90 -o sheet.png")]
+pub(super) struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// A parameter, or `time`, and the values to try. The first runs across the sheet, and the others down
+    #[arg(long, value_name = "NAME=A,B,C", required = true)]
+    vary: Vec<String>,
+    /// A .png
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The size of each picture
+    #[arg(long, default_value = "480x270")]
+    size: Size,
+    /// The moment of each picture, in seconds
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    time: Option<f64>,
+    /// Replace a file that is there
+    #[arg(long)]
+    force: bool,
+}
+
+impl Args {
+    pub fn run(self, library: &Library) -> Result<()> {
+        let mut recipe = self.source.recipe(library)?;
+        recipe.time = self.time.or(recipe.time);
+        let (mut cells, mut columns) = (vec![(String::new(), recipe)], None);
+        for vary in &self.vary {
+            let (name, values) = split(vary)?;
+            let values: Vec<_> = split_list(values).collect();
+            if cells.len() * values.len() > limits::SHEET {
+                return Err(Error::usage(format!("a sheet may have {} pictures at most", limits::SHEET)));
+            }
+            let mut varied = Vec::new();
+            for (value, (label, recipe)) in values.iter().flat_map(|value| cells.iter().map(move |cell| (value, cell)))
+            {
+                let mut recipe = recipe.clone();
+                recipe.assign(&name, value)?;
+                varied.push((format!("{label}  {name}={value}").trim().to_owned(), recipe));
+            }
+            cells = varied;
+            columns.get_or_insert(values.len());
+        }
+        // One long list wraps into a block.
+        let is_long = self.vary.len() == 1 && cells.len() > 5;
+        let columns = columns.filter(|_| !is_long).unwrap_or((cells.len() as f64).sqrt().ceil() as usize);
+        let player = library.play(&cells[0].1)?;
+        let sheet = Sheet { cells, columns, size: self.size };
+        with_progress(|progress| sheet.write(player, &self.output, self.force, progress))
+    }
+}

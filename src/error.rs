@@ -1,0 +1,47 @@
+//! What can go wrong, as sentences for the user.
+
+use std::fmt::Display;
+
+/// A sentence that names the cause, the place and what to do.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The call, or a file that it names, is wrong.
+    #[error("{0}")]
+    Usage(String),
+    /// The call was right, but the work could not be done.
+    #[error("{0}")]
+    Failure(String),
+}
+
+/// The result of anything in starcurve that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn usage(message: impl Display) -> Self {
+        Self::Usage(message.to_string())
+    }
+
+    pub(crate) fn failure(message: impl Display) -> Self {
+        Self::Failure(message.to_string())
+    }
+
+    /// The same error, with the place where it happened in front.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        match self {
+            Self::Usage(message) => Self::Usage(format!("{place}: {message}")),
+            Self::Failure(message) => Self::Failure(format!("{place}: {message}")),
+        }
+    }
+}
+
+/// A hint that names the known word nearest to a misspelt one, or nothing if none is near.
+pub(crate) fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let word: String = word.to_lowercase().chars().take(64).collect();
+    known
+        .into_iter()
+        .map(|name| (strsim::normalized_damerau_levenshtein(&word, name).max(strsim::jaro(&word, name) - 0.3), name))
+        .filter(|(likeness, _)| *likeness > 0.4)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or_else(String::new, |(_, name)| format!(" (did you mean `{name}`?)"))
+}

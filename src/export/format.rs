@@ -1,0 +1,92 @@
+//! The table of formats.
+
+use std::path::Path;
+
+use super::studio::{Movie, Still};
+use super::{Export, Whole, csv, gif, png};
+use crate::error::{Error, Result};
+use crate::recipe::{Rate, Size};
+
+pub(super) const ALL: &[Format] = &[png::FORMAT, csv::FORMAT, gif::FORMAT];
+
+/// The name under which a file's metadata holds its recipe.
+pub(super) const KEY: &str = "starcurve";
+
+pub(super) struct Format {
+    pub extension: &'static str,
+    pub writer: Writer,
+    /// Finds the recipe in a file, if the format has a place for one.
+    pub read: Option<fn(&Path) -> Result<Option<String>>>,
+    /// Whether it can do without a background.
+    pub transparent: bool,
+    /// The options that it takes, of those that only some formats do.
+    pub options: &'static [&'static str],
+    /// The size and the rate that suit it, where the recipe has none.
+    pub size: &'static str,
+    pub fps: Rate,
+    /// The most frames that it can show in a second.
+    pub fastest: Option<Rate>,
+    /// Refuses what it cannot write, before anything is drawn.
+    pub check: fn(&Export, Size) -> Result<()>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Writer {
+    Still(fn(&Still, &mut Whole) -> Result<()>),
+    Movie(fn(&Movie, &mut Whole) -> Result<()>),
+}
+
+impl Format {
+    /// What most formats are like.
+    pub const fn new(extension: &'static str, writer: Writer) -> Self {
+        Self {
+            extension,
+            writer,
+            read: None,
+            transparent: true,
+            options: &[],
+            size: "1920x1080",
+            fps: Rate::whole(60),
+            fastest: None,
+            check: |_, _| Ok(()),
+        }
+    }
+
+    pub fn of(path: &Path) -> Option<&'static Self> {
+        ALL.iter()
+            .find(|format| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(format.extension)))
+    }
+
+    /// The extensions of the formats that can do something.
+    pub fn those(can: impl Fn(&Self) -> bool) -> String {
+        ALL.iter()
+            .filter(|format| can(format))
+            .map(|format| format!(".{}", format.extension))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    /// Refuses an option that would be ignored.
+    pub fn check_options(&self, export: &Export) -> Result<()> {
+        let given = [("--bits", export.deep)];
+        match given.into_iter().find(|(option, is_given)| *is_given && !self.options.contains(option)) {
+            None => Ok(()),
+            Some((option, _)) => Err(Error::usage(format!(
+                "{option} is only for {}",
+                Self::those(|format| format.options.contains(&option))
+            ))),
+        }
+    }
+}
+
+/// The recipe that an export carries, if the path's format has a place for one.
+pub(crate) fn recipe_in(path: &Path) -> Option<Result<String>> {
+    let found = Format::of(path)?.read?(path);
+    let missing = || Error::usage("it holds no recipe: it is not starcurve's, or another program has saved it since");
+    Some(found.and_then(|text| text.ok_or_else(missing)))
+}
+
+/// The error for a file that should be of some format and is not.
+pub(super) fn damaged(error: impl std::fmt::Display) -> Error {
+    Error::usage(format!("cannot read its recipe: {error}"))
+}

@@ -1,0 +1,67 @@
+//! From frames to files. Each format is one file here, and one row of [`format::ALL`].
+
+mod csv;
+mod format;
+mod gif;
+mod job;
+mod png;
+mod progress;
+mod schedule;
+mod sequence;
+mod sheet;
+mod studio;
+mod target;
+mod whole;
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+pub(crate) use format::recipe_in;
+pub use job::Job;
+pub use progress::Progress;
+pub use schedule::Shard;
+pub(crate) use sheet::Sheet;
+pub(crate) use target::unused_path;
+pub(crate) use whole::Whole;
+
+/// What to write. The size, the frame rate and a still's time are in the player's [`Recipe`](crate::Recipe).
+///
+/// ```
+/// use starcurve::{Export, Library, Progress, Recipe};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("rose.png");
+/// let player = Library::default().play(&Recipe::new("rose").with("petals", 7))?;
+/// Export::to(&path).plan(player)?.run(&Progress::default())?;
+/// assert!(path.exists());
+/// # Ok::<(), starcurve::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Export {
+    /// A file, a folder, a pattern such as `frames/%04d.png`, or `-` for standard output. None is a new folder.
+    pub output: Option<PathBuf>,
+    /// What numbered frames are named after, if not the sketch.
+    pub name: Option<String>,
+    /// Write one frame, at this time, whatever the recipe says.
+    pub time: Option<f64>,
+    /// How long to run, if not for one loop or the whole sound.
+    pub seconds: Option<f64>,
+    /// Only these frames. They may run past the loop.
+    pub frames: Option<Range<u64>>,
+    /// Only one share of the frames.
+    pub shard: Option<Shard>,
+    /// Sixteen bits in each channel, not eight.
+    pub deep: bool,
+    /// Keep the frames that are there, and write the rest.
+    pub resume: bool,
+    /// Replace files that are there.
+    pub force: bool,
+}
+
+impl Export {
+    /// An export to a file, a folder or a pattern.
+    pub fn to(output: impl Into<PathBuf>) -> Self {
+        Self { output: Some(output.into()), ..Self::default() }
+    }
+}

@@ -1,0 +1,126 @@
+//! What a format's writer draws with.
+
+use std::sync::mpsc::sync_channel;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use super::schedule::Schedule;
+use super::{Export, Progress};
+use crate::error::Result;
+use crate::player::Player;
+use crate::recipe::{Recipe, Size};
+use crate::render::{Frame, Pixel, Renderer};
+
+/// The most pixels in all the frames that are being encoded at once. A larger frame comes in strips.
+const IN_FLIGHT: usize = 40_000_000;
+
+/// One player and one renderer, which use every core, shared by threads that each encode a frame.
+pub(super) struct Studio<'a> {
+    pub export: &'a Export,
+    pub size: Size,
+    pub progress: &'a Progress,
+    player: Mutex<Player>,
+    renderer: Mutex<Renderer>,
+}
+
+/// One picture to write.
+pub(super) struct Still<'a> {
+    pub studio: &'a Studio<'a>,
+    pub frame: Frame,
+    /// What the file carries, in TOML.
+    pub recipe: String,
+}
+
+/// An animation to write.
+pub(super) struct Movie<'a> {
+    pub studio: &'a Studio<'a>,
+    pub schedule: &'a Schedule,
+    /// What the file carries, in TOML.
+    pub recipe: String,
+}
+
+impl<'a> Studio<'a> {
+    pub fn new(export: &'a Export, player: Player, size: Size, progress: &'a Progress) -> Self {
+        Self { export, size, progress, player: player.into(), renderer: Renderer::default().into() }
+    }
+
+    pub fn frame(&self, time: f64) -> Result<Frame> {
+        self.progress.check()?;
+        lock(&self.player).frame(time)
+    }
+
+    pub fn still(&'a self, time: f64, recipe: &Recipe) -> Result<Still<'a>> {
+        Ok(Still { studio: self, frame: self.frame(time)?, recipe: self.carried(recipe, time) })
+    }
+
+    /// The text that the still of some time carries.
+    pub fn carried(&self, recipe: &Recipe, time: f64) -> String {
+        let mut recipe = recipe.clone();
+        recipe.time = Some(time);
+        // A remark, so that `--resume` does not mix two depths.
+        recipe.to_toml() + if self.export.deep { "# 16 bits\n" } else { "" }
+    }
+
+    fn render<P: Pixel>(&self, frame: &Frame) -> Result<Vec<P>> {
+        let mut pixels = bytemuck::zeroed_vec(self.size.pixels());
+        lock(&self.renderer).render(frame, self.size, &mut pixels)?;
+        Ok(pixels)
+    }
+
+    /// Makes something of each frame on all cores, and takes the results in order.
+    ///
+    /// Each thread waits until its result is taken, so memory stays flat however slow the taker is.
+    pub fn pipeline<T: Send>(
+        &self,
+        frames: impl Iterator<Item = u64> + Clone + Send,
+        make: impl Fn(u64) -> Result<T> + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        // Two more than the cores, to fill the time that the others spend waiting for the disk.
+        let threads = (rayon::current_num_threads() + 2).min(IN_FLIGHT / self.size.pixels()).max(1);
+        thread::scope(|scope| {
+            let start = |first| {
+                let ((sender, receiver), make) = (sync_channel(0), &make);
+                let share = frames.clone().skip(first).step_by(threads);
+                scope.spawn(move || share.map(make).try_for_each(|made| sender.send(made)).is_ok());
+                receiver
+            };
+            let receivers: Vec<_> = (0..threads).map(start).collect();
+            receivers.iter().cycle().map_while(|receiver| receiver.recv().ok()).try_for_each(|made| take(made?))
+        })
+    }
+}
+
+impl Still<'_> {
+    /// Hands over the picture in strips of whole rows from the top.
+    pub fn strips<P: Pixel>(&self, mut take: impl FnMut(&[P]) -> Result<()>) -> Result<()> {
+        let Studio { size, progress, renderer, .. } = self.studio;
+        if size.pixels() * 4 <= IN_FLIGHT {
+            return take(&self.studio.render(&self.frame)?);
+        }
+        progress.expect(size.height().into());
+        lock(renderer).render_strips(&self.frame, *size, |strip| {
+            progress.check()?;
+            progress.advance(strip.len() as u64 / u64::from(size.width()));
+            take(strip)
+        })
+    }
+}
+
+impl Movie<'_> {
+    /// Draws and encodes the frames on all cores, and takes the results in order.
+    pub fn each<P: Pixel, T: Send>(
+        &self,
+        encode: impl Fn(Vec<P>) -> Result<T> + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        let Self { studio, schedule, .. } = self;
+        let make = |frame| encode(studio.render(&studio.frame(schedule.time(frame))?)?);
+        studio.pipeline(schedule.frames.clone(), make, |made| take(made).inspect(|()| studio.progress.advance(1)))
+    }
+}
+
+/// A sketch that panics ends the export anyway, when its thread is joined.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,28 @@
+//! The most that starcurve takes on. Past these it refuses at once, before it allocates anything.
+
+/// Points in one layer.
+pub const POINTS: usize = 200_000_000;
+/// Triangles in one layer, and likewise its edges.
+pub const FACES: usize = 20_000_000;
+/// Rings in a tunnel.
+pub const RINGS: usize = 10_000;
+/// Pixels along either side of a frame.
+pub const SIDE: u32 = 65_536;
+/// Frames in one export.
+pub const FRAMES: u64 = 10_000_000;
+/// Seconds: the longest loop and the latest moment.
+pub const SECONDS: f64 = 1_000_000.0;
+/// Seconds of sound.
+pub const SOUND_SECONDS: f64 = 6.0 * 3600.0;
+/// Bytes in a model or a file of points.
+pub const FILE_BYTES: u64 = 2 << 30;
+/// Bytes in a preset, or in the recipe that an export carries.
+pub const RECIPE_BYTES: usize = 1 << 20;
+/// Characters in a formula.
+pub const FORMULA_LENGTH: usize = 20_000;
+/// Levels of nesting in a formula.
+pub const FORMULA_DEPTH: usize = 64;
+/// A layer's points times the square of their radius, which is about the pixels that it takes to draw them.
+pub const COVER: f64 = 1e10;
+/// Pictures on a contact sheet.
+pub const SHEET: usize = 1024;

@@ -1,0 +1,5 @@
+//! The `starcurve` program.
+
+fn main() -> std::process::ExitCode {
+    starcurve::main([])
+}

@@ -1,0 +1,121 @@
+//! One layer's values for shape and colour.
+
+use glam::{Vec3, Vec4};
+
+use crate::camera::{Look, Tunnel};
+use crate::error::Error;
+use crate::limits;
+use crate::recipe::Params;
+use crate::recipe::shared::{self, ColorBy, Sampling, Style};
+use crate::scene::{Flow, Layer, Sample, Shape, Survey};
+
+/// How a layer is sampled and drawn.
+#[derive(Clone)]
+pub(super) struct Dress {
+    pub sample: Sample,
+    pub flow: Flow,
+    pub tunnel: Tunnel,
+    pub scale: f32,
+    pub look: Look,
+    /// A factor on its light, where light is added.
+    pub light: f32,
+}
+
+/// The defaults that make any curve look good, from its length in its own widths.
+struct Tailoring {
+    rings: f64,
+    /// Units from one dot to the next.
+    spacing: f64,
+    radius: f64,
+    light: f64,
+}
+
+impl Tailoring {
+    /// A short curve becomes many rings of beads. An intricate one stays legible only as a few rings of fine thread.
+    fn of(length: f64, style: Style) -> Self {
+        let beads = (17.0 / length.sqrt()).clamp(2.0, 9.0);
+        let light = (9.0 / length.sqrt()).clamp(0.5, 3.0);
+        let rings = (120.0 / length).round().clamp(3.0, 36.0);
+        match style {
+            Style::Lines => Self { rings, spacing: 3.0, radius: 0.9, light: light * 0.7 },
+            Style::Nodes => Self { rings, spacing: 6.0 * beads, radius: 0.9, light: light * 0.7 },
+            _ => Self { rings, spacing: beads, radius: 0.6 + beads / 7.0, light },
+        }
+    }
+}
+
+impl Dress {
+    /// Whether it has no separate parts that could each start again behind a fade, and so must loop as a whole.
+    pub fn is_rigid(&self) -> bool {
+        matches!(self.flow, Flow::Stands | Flow::Ground)
+            || (self.flow == Flow::Points && self.sample.style != Style::Dots)
+    }
+
+    /// Reads only what matters to this layer, so that the rest can be hidden.
+    pub fn read(p: &mut Params, layer: &Layer, survey: &Survey, number: u32, seed: u64) -> Self {
+        let style = p.option(&shared::STYLE);
+        layer.shape.check(style).unwrap_or_else(|error| p.fail(error));
+        let fit = !matches!(layer.shape, Shape::Field(_) | Shape::Terrain(_)) && p.is_on(&shared::FIT);
+
+        let (mut flow, mut tunnel, mut sampling) = (layer.shape.flow(), Tunnel::default(), Sampling::Even);
+        let (mut count, mut radius, mut light) = (shared::COUNT.clone(), shared::RADIUS.clone(), 1.0);
+        let mut color_by = shared::COLOR_BY.or(if layer.shape.is_colored() { "file" } else { "depth" });
+        if flow == Flow::Rings {
+            let tailoring = Tailoring::of(survey.length, style);
+            count = count.or((survey.units() / tailoring.spacing).round().clamp(64.0, 200_000.0));
+            (radius, light) = (radius.or(format!("{:.2}", tailoring.radius)), tailoring.light as f32);
+            sampling = p.option(&shared::SAMPLING);
+            tunnel.rings = p.number(&shared::RINGS.or(tailoring.rings)) as usize;
+            if tunnel.rings == 0 {
+                (flow, color_by) = (Flow::Stands, color_by.or("along"));
+            } else {
+                tunnel.twist = p.number(&shared::TWIST).to_radians() as f32;
+                tunnel.sway = p.number(&shared::SWAY) as f32;
+                tunnel.pivot = if fit { survey.pivot() } else { Vec3::ZERO };
+            }
+        }
+        let count = if matches!(layer.shape, Shape::Mesh(..)) { 0 } else { p.number(&count) as usize };
+
+        // Faces have no radius, and do not twinkle.
+        let mut of_marks = |declaration| if style == Style::Solid { 0.0 } else { p.number(declaration) as f32 };
+        let look = Look {
+            style,
+            radius: of_marks(&radius),
+            variety: of_marks(&shared::VARIETY),
+            twinkle: of_marks(&shared::TWINKLE),
+            shrink: style == Style::Solid || p.is_on(&shared::SHRINK),
+            fade: if flow == Flow::Stands { 0.0 } else { p.number(&shared::FADE) as f32 },
+            palette: p.parsed(&shared::PALETTE),
+            color_by: p.option(&color_by),
+            gain: Vec4::ONE,
+            salt: (seed as u32 ^ number << 24).wrapping_mul(0x9e37_79b9),
+        };
+        if look.color_by == ColorBy::File && !layer.shape.is_colored() {
+            p.fail(Error::usage("color_by=file: this shape has no colours of its own"));
+        }
+        check_work(p, count * tunnel.rings.max(1), look.radius);
+
+        // Styles that need the same geometry share it.
+        let style = match style {
+            Style::Squares => Style::Dots,
+            Style::Nodes => Style::Lines,
+            other => other,
+        };
+        let sample = Sample { count, seed, layer: number, sampling, fit, style };
+        Self { sample, flow, tunnel, scale: p.number(&shared::SCALE) as f32, look, light: light * layer.light }
+    }
+}
+
+fn check_work(p: &mut Params, points: usize, radius: f32) {
+    if points > limits::POINTS {
+        p.fail(Error::usage(format!(
+            "count × rings is {points}, and a layer may have {} points at most",
+            limits::POINTS
+        )));
+    } else if points as f64 * f64::from(radius).powi(2) > limits::COVER {
+        p.fail(Error::usage(format!(
+            "{points} points of radius {radius} are too much to draw: points × radius² may be {:e} at most",
+            limits::COVER
+        )));
+    }
+}

@@ -1,0 +1,136 @@
+//! Palettes and backgrounds.
+
+use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
+
+use csscolorparser::Color;
+use glam::Vec4;
+
+use super::split_list;
+use crate::error::{Error, Result, did_you_mean};
+
+/// A gradient, as a table of linear colours that are multiplied by their alpha.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Palette(Arc<[Vec4; Palette::STEPS]>);
+
+impl Palette {
+    pub const STEPS: usize = 256;
+
+    /// The named gradients, from near to far. None is also the name of a CSS colour.
+    pub const NAMED: &[(&str, &str)] = &[
+        ("starlight", "#ff9448, #ffc78f, #fff1de, #f4f4ff, #bcd0ff, #8fb0ff, #6f92ff"),
+        ("dusk", "#ffd9a0, #ff8a5c, #ff2f6d, #c11fd0, #5a2bff, #1c2a9e"),
+        ("ember", "#fff0b8, #ffb030, #ff5a14, #d4142e, #6a0a4a"),
+        ("aurora", "#eaffb8, #5cffa8, #10dcd0, #1590ff, #4a3cff, #5a14b8"),
+        ("ice", "#ffffff, #a8ecff, #3db4ff, #2a5cff, #3a1fb8"),
+        ("blossom", "#fff0e0, #ffa8b8, #ff4f9a, #b03cf0, #3f48ff"),
+        ("neon", "#20f0ff, #3a7bff, #b02cff, #ff2a9d, #ff8a30"),
+        ("gilt", "#fff6dc, #ffd470, #f09a28, #b05414, #5a2010"),
+        ("lagoon", "#fff2c0, #50f0d0, #10a8e0, #1850d0, #281880"),
+        ("spectrum", "#ff3850, #ff9a20, #f0e838, #30e880, #20c8ff, #5858ff, #d040f0, #ff3850"),
+    ];
+
+    /// The colour at a step from 0 to 255.
+    #[inline(always)]
+    pub fn step(&self, step: u8) -> Vec4 {
+        self.0[usize::from(step)]
+    }
+
+    /// Blends evenly spaced stops in Oklab, where the colours between do not go muddy.
+    fn blend(stops: &[Color]) -> Self {
+        let last = stops.len() - 1;
+        Self(Arc::new(std::array::from_fn(|step| {
+            let place = (step * last) as f32 / (Self::STEPS - 1) as f32;
+            let (from, to) = (&stops[place as usize], &stops[(place as usize + 1).min(last)]);
+            let exact = from == to || place.fract() == 0.0;
+            let color = if exact { from.clamp() } else { from.interpolate_oklab(to, place.fract()).clamp() };
+            let [r, g, b, alpha] = color.to_linear_rgba();
+            Vec4::new(r, g, b, 1.0) * alpha
+        })))
+    }
+
+    /// A file's own sRGB colour, in the form that a palette gives.
+    pub fn linear(srgb: [u8; 3]) -> Vec4 {
+        static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|level| Color::from_rgba8(level as u8, 0, 0, 255).to_linear_rgba()[0])
+        });
+        let [r, g, b] = srgb.map(|level| LINEAR[usize::from(level)]);
+        Vec4::new(r, g, b, 1.0)
+    }
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self(Arc::new([Vec4::ONE; Self::STEPS]))
+    }
+}
+
+impl FromStr for Palette {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let named = Self::NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        let colors = split_list(named.map_or(text, |(_, colors)| colors));
+        let stops = colors.map(parse_color).collect::<Result<Vec<_>>>().map_err(|error| {
+            let names: Vec<_> = Self::NAMED.iter().map(|(name, _)| *name).collect();
+            let hint = did_you_mean(text, names.iter().copied());
+            Error::usage(format!("{error}, or a palette: {}{hint}", names.join(", ")))
+        })?;
+        Ok(Self::blend(&stops))
+    }
+}
+
+/// What shows where nothing is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Background {
+    #[default]
+    Transparent,
+    /// In sRGB.
+    Color([u8; 3]),
+}
+
+impl Background {
+    /// Whether light would hardly show on it.
+    pub fn is_pale(self) -> bool {
+        matches!(self, Self::Color(srgb) if Palette::linear(srgb).dot(Vec4::new(0.2126, 0.7152, 0.0722, 0.0)) > 0.35)
+    }
+}
+
+impl FromStr for Background {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match parse_color(text)?.to_rgba8() {
+            [_, _, _, 0] => Ok(Self::Transparent),
+            [r, g, b, 255] => Ok(Self::Color([r, g, b])),
+            _ => Err(Error::usage("a background is either opaque or `transparent`")),
+        }
+    }
+}
+
+fn parse_color(text: &str) -> Result<Color> {
+    let text = text.trim();
+    csscolorparser::parse(text)
+        .ok()
+        .filter(|color| color.to_array().iter().all(|channel| channel.is_finite()))
+        .ok_or_else(|| Error::usage(format!("`{text}` is not a CSS colour such as `gold` or `#ff3d81`")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_palette_runs_from_its_first_colour_to_its_last() {
+        let palette: Palette = "rgb(255, 0, 0), Blue".parse().unwrap();
+        assert_eq!(palette.step(0), Vec4::new(1.0, 0.0, 0.0, 1.0));
+        assert_eq!(palette.step(255), Vec4::new(0.0, 0.0, 1.0, 1.0));
+    }
+
+    #[test]
+    fn no_palette_hides_a_css_colour() {
+        for (name, _) in Palette::NAMED {
+            assert!(parse_color(name).is_err() && name.parse::<Palette>().is_ok(), "{name}");
+        }
+    }
+}

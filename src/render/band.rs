@@ -1,0 +1,180 @@
+//! A few rows of the film: small enough to stay in one core's cache from the first mark to the finished pixels.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{f32x16, prelude::*, u8x64};
+use glam::{IVec2, Vec2, Vec4};
+
+/// Rows in a band.
+pub(super) const ROWS: usize = 16;
+/// The side of the square of pixels that one vector holds a number for.
+pub(super) const CELL: usize = 4;
+
+/// Four pixels side by side, on a cache line of their own.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Quad([f32; 16]);
+
+/// Linear red, green and blue, and coverage, for each pixel. It is all zero between uses.
+///
+/// A margin of one cell all round catches what spills over the edges, so drawing never clips.
+#[derive(Default)]
+pub(super) struct Band {
+    /// The film's row that is this band's first.
+    pub top: i32,
+    pub width: usize,
+    /// Cells in a row, with the margins.
+    stride: usize,
+    light: Vec<Quad>,
+    /// Which cells have been drawn on, in rows that are padded to whole vectors.
+    touched: Vec<u8>,
+    /// The nearness and the coverage of the faces at each pixel of the columns `walled`.
+    walls: Vec<Vec2>,
+    walled: Range<i32>,
+}
+
+/// The centres of a cell's pixels from its corner. The lanes run down each column in turn.
+#[inline(always)]
+pub(super) fn cell_centres<S: Simd>(simd: S) -> [f32x16<S>; 2] {
+    [f32x16::from_fn(simd, |lane| (lane / CELL) as f32 + 0.5), f32x16::from_fn(simd, |lane| (lane % CELL) as f32 + 0.5)]
+}
+
+impl Band {
+    /// Readies an empty band for a place in a film.
+    pub fn start(&mut self, top: usize, width: usize) {
+        if self.width != width {
+            self.stride = width.div_ceil(CELL) + 2;
+            self.touched = vec![0; self.flags_in_row() * (ROWS / CELL + 2)];
+            self.light.clear();
+            self.light.resize(self.stride * (ROWS + 2 * CELL), Quad::zeroed());
+        }
+        (self.top, self.width, self.walled) = (top as i32, width, 0..0);
+    }
+
+    #[inline(always)]
+    fn flags_in_row(&self) -> usize {
+        self.stride.next_multiple_of(64)
+    }
+
+    /// The columns and the film's rows whose pixel centres are inside both a box and this band.
+    #[inline(always)]
+    pub fn clip(&self, low: Vec2, high: Vec2) -> [Range<i32>; 2] {
+        let (first, end) =
+            (Vec2::new(0.0, self.top as f32), Vec2::new(self.width as f32, (self.top + ROWS as i32) as f32));
+        let [low, high] = [low, high].map(|corner| (corner + 0.5).max(first).min(end).as_ivec2());
+        [low.x..high.x, low.y..high.y]
+    }
+
+    /// Whether the cell at a corner has a pixel in this band.
+    #[inline(always)]
+    pub fn overlaps(&self, corner: IVec2) -> bool {
+        let cell = CELL as i32;
+        (1 - cell..self.width as i32).contains(&corner.x) && (1 - cell..ROWS as i32).contains(&(corner.y - self.top))
+    }
+
+    /// Adds a colour to the cell of pixels at a corner, weighted for each pixel.
+    #[inline(always)]
+    pub fn stamp<S: Simd, const N: usize>(&mut self, corner: IVec2, inks: [(f32x16<S>, f32x16<S>); N]) {
+        let (column, row) = ((corner.x + CELL as i32) as usize, (corner.y - self.top + CELL as i32) as usize);
+        let flags = self.flags_in_row();
+        for first in [row / CELL * flags, (row + CELL - 1) / CELL * flags] {
+            self.touched[first + column / CELL] = 1;
+            self.touched[first + (column + CELL - 1) / CELL] = 1;
+        }
+
+        let light: &mut [f32] = bytemuck::cast_slice_mut(&mut self.light);
+        for down in 0..CELL {
+            let pixels = &mut light[(row + down) * self.stride * 16 + column * 4..][..16];
+            let simd = inks[0].0.simd;
+            // Each pixel's weight, in all four of its channels.
+            let spread = u8x64::from_fn(simd, |byte| (down * 4 + byte % 4) as u8);
+            let mut sum = f32x16::from_slice(simd, pixels);
+            for (weights, color) in inks {
+                sum = weights.swizzle_dyn_within_blocks(spread).mul_add(color, sum);
+            }
+            sum.store_slice(pixels);
+        }
+    }
+
+    /// Whether a face may be in front of the cell at a corner.
+    #[inline(always)]
+    pub fn is_walled(&self, corner: IVec2) -> bool {
+        corner.x < self.walled.end && corner.x + CELL as i32 > self.walled.start && !self.walled.is_empty()
+    }
+
+    /// How much of a mark at some nearness the faces let through, for each pixel of a cell.
+    #[inline(always)]
+    pub fn unhidden<S: Simd>(&self, corner: IVec2, nearness: f32x16<S>) -> f32x16<S> {
+        let (mut walls, mut covers) = ([0.0; 16], [0.0; 16]);
+        for lane in 0..16 {
+            let (column, row) = (corner.x + (lane / CELL) as i32, corner.y - self.top + (lane % CELL) as i32);
+            if self.walled.contains(&column) && (0..ROWS as i32).contains(&row) {
+                [walls[lane], covers[lane]] = self.walls[row as usize * self.width + column as usize].to_array();
+            }
+        }
+        let (covers, all) = (f32x16::load_array(nearness.simd, covers), f32x16::splat(nearness.simd, 1.0));
+        nearness.simd_lt(f32x16::load_array(nearness.simd, walls)).select(all - covers, all)
+    }
+
+    /// Clears the walls in some columns, for faces to fill.
+    pub fn raise_walls(&mut self, columns: Range<i32>) {
+        self.walls.resize(self.width * ROWS, Vec2::ZERO);
+        self.walls
+            .chunks_mut(self.width)
+            .for_each(|row| row[columns.start as usize..columns.end as usize].fill(Vec2::ZERO));
+        self.walled = columns;
+    }
+
+    /// Sets what the faces leave in one pixel.
+    #[inline(always)]
+    pub fn set_wall(&mut self, column: usize, row: usize, color: Vec4, nearness: f32) {
+        self.walls[row * self.width + column] = Vec2::new(nearness, color.w);
+        bytemuck::cast_slice_mut(&mut self.light)[(row + CELL) * self.stride * CELL + CELL + column] = color;
+        let flags = self.flags_in_row();
+        self.touched[(row / CELL + 1) * flags + column / CELL + 1] = 1;
+    }
+
+    /// Each row's pixels, and those that pad it to whole cells.
+    pub fn rows(&mut self) -> impl Iterator<Item = &mut [Vec4]> {
+        let cells = 1..self.stride - 1;
+        let rows = self.light.chunks_mut(self.stride).skip(CELL).take(ROWS);
+        rows.map(move |row| bytemuck::cast_slice_mut(&mut row[cells.clone()]))
+    }
+
+    /// Notes that every cell may hold light.
+    pub fn touch_all(&mut self) {
+        self.touched.fill(1);
+    }
+
+    /// Whether [`drain`](Self::drain) will hand over every cell.
+    #[inline(always)]
+    pub fn is_all_touched(&self) -> bool {
+        let mut rows = self.touched.chunks(self.flags_in_row()).skip(1).take(ROWS / CELL);
+        rows.all(|flags| !flags[1..self.stride - 1].contains(&0))
+    }
+
+    /// Hands over each cell that was drawn on, with its corner in the band and its four rows, and empties it.
+    #[inline(always)]
+    pub fn drain<S: Simd>(&mut self, simd: S, mut take: impl FnMut([usize; 2], [f32x16<S>; CELL])) {
+        let flags = self.flags_in_row();
+        for (down, touched) in self.touched.chunks_mut(flags).skip(1).take(ROWS / CELL).enumerate() {
+            touched[0] = 0;
+            touched[self.stride - 1..].fill(0);
+            let rows = &mut self.light[(down + 1) * CELL * self.stride..][..CELL * self.stride];
+            for (group, touched) in touched.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+                let mut cells = u8x64::load_array(simd, std::mem::replace(touched, [0; 64])).simd_ne(0).to_bitmask();
+                while cells != 0 {
+                    let across = group * 64 + cells.trailing_zeros() as usize;
+                    let mut cell = [f32x16::splat(simd, 0.0); CELL];
+                    for (row, pixels) in cell.iter_mut().enumerate() {
+                        let quad = std::mem::replace(&mut rows[row * self.stride + across], Quad::zeroed());
+                        *pixels = f32x16::load_array(simd, quad.0);
+                    }
+                    take([(across - 1) * CELL, down * CELL], cell);
+                    cells &= cells - 1;
+                }
+            }
+        }
+    }
+}

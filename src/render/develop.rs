@@ -1,0 +1,151 @@
+//! From light to pixels: the blend with the background, the tone map, sRGB and the dither.
+
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use glam::Vec4;
+
+use super::Pixel;
+use super::band::{Band, CELL};
+use super::pixel::Channels;
+use crate::recipe::shared::Blend;
+use crate::recipe::{Background, Palette};
+
+/// How the film becomes a picture.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Light {
+    /// Never `Auto`.
+    pub blend: Blend,
+    pub background: Background,
+    pub glow: f32,
+}
+
+/// The share of a colour's excess over 1 that spills into its other channels, which burns it towards white.
+const SPILL: f32 = 0.12;
+/// How much light one coat of black ink takes, as a natural logarithm.
+const INK_DENSITY: f32 = 3.0;
+/// The share of its own colour that ink lets through. It is below 1, so that even white ink shows.
+const INK_CLARITY: f32 = 0.85;
+/// A small disc's core may be a little under full cover. Flat colour makes up for that, so the core is exact.
+const FLAT_SLACK: f32 = 1.05;
+
+impl Light {
+    /// A factor on the colours of dots and lines. Light covers nothing, so the fourth channel is left to faces.
+    pub(super) fn tint(&self) -> Vec4 {
+        Vec4::ONE.with_w(if self.blend == Blend::Light { 0.0 } else { 1.0 })
+    }
+
+    /// Drains a band into its rows of pixels.
+    pub(super) fn develop<P: Pixel>(&self, band: &mut Band, pixels: &mut [P]) {
+        dispatch!(Level::new(), simd => self.develop_with(simd, band, pixels));
+    }
+
+    #[inline(always)]
+    fn develop_with<S: Simd, P: Pixel>(&self, simd: S, band: &mut Band, pixels: &mut [P]) {
+        let ground = match (self.background, self.blend) {
+            (Background::Color(srgb), _) => Palette::linear(srgb),
+            (Background::Transparent, Blend::Ink) => Vec4::ONE,
+            (Background::Transparent, _) => Vec4::ZERO,
+        };
+        if !band.is_all_touched() {
+            let sky = self.cell::<S, P>(simd, [f32x16::splat(simd, 0.0); CELL], ground)[0];
+            pixels.fill(sky);
+        }
+        let (width, height) = (band.width, pixels.len() / band.width);
+        band.drain(
+            simd,
+            #[inline(always)]
+            |[left, top], light| {
+                let cell = self.cell::<S, P>(simd, light, ground);
+                let rows = cell.as_chunks::<CELL>().0;
+                if left + CELL <= width && top + CELL <= height {
+                    for (down, row) in rows.iter().enumerate() {
+                        pixels[(top + down) * width + left..][..CELL].copy_from_slice(row);
+                    }
+                } else {
+                    let columns = CELL.min(width - left);
+                    for (down, row) in (top..height).zip(rows) {
+                        pixels[down * width + left..][..columns].copy_from_slice(&row[..columns]);
+                    }
+                }
+            },
+        );
+    }
+
+    /// A cell's pixels, row by row.
+    #[inline(always)]
+    fn cell<S: Simd, P: Pixel>(&self, simd: S, [a, b, c, d]: [f32x16<S>; CELL], ground: Vec4) -> [P; 16] {
+        let ((even_upper, odd_upper), (even_lower, odd_lower)) = (a.deinterleave(b), c.deinterleave(d));
+        let ((red, blue), (green, coat)) = (even_upper.deinterleave(even_lower), odd_upper.deinterleave(odd_lower));
+        let (mut color, one) = ([red, green, blue], f32x16::splat(simd, 1.0));
+
+        let mut cover = coat.min(1.0);
+        match self.blend {
+            Blend::Auto | Blend::Light => {
+                let spill = (red.max(green).max(blue) - 1.0).max(0.0) * SPILL;
+                for (channel, light) in color.iter_mut().enumerate() {
+                    let behind = cover.mul_add(-ground[channel], ground[channel]);
+                    *light = if P::LINEAR { *light + behind } else { one - decay(*light + spill) * (one - behind) };
+                }
+            }
+            Blend::Ink => {
+                for (channel, ink) in color.iter_mut().enumerate() {
+                    *ink = decay(ink.mul_add(-INK_CLARITY, coat).max(0.0) * INK_DENSITY) * ground[channel];
+                }
+            }
+            Blend::Flat => {
+                cover = (coat * FLAT_SLACK).min(1.0);
+                let share = cover / coat.max(1e-12);
+                for (channel, paint) in color.iter_mut().enumerate() {
+                    *paint = paint.mul_add(share, cover.mul_add(-ground[channel], ground[channel])).min(1.0);
+                }
+            }
+        }
+
+        if !P::LINEAR {
+            color = [srgb(color[0]), srgb(color[1]), srgb(color[2])];
+        }
+        let alpha = match self.background {
+            Background::Color(_) => one,
+            Background::Transparent => self.lift::<S, P>(&mut color, cover),
+        };
+        P::pack(Channels([color[0], color[1], color[2], alpha]))
+    }
+
+    /// Takes a colour off its ground, and returns the least alpha with which it can be put back.
+    #[inline(always)]
+    fn lift<S: Simd, P: Pixel>(&self, color: &mut [f32x16<S>; 3], cover: f32x16<S>) -> f32x16<S> {
+        let [red, green, blue] = *color;
+        let alpha = if self.blend == Blend::Ink {
+            let paper = red.min(green).min(blue);
+            *color = [red - paper, green - paper, blue - paper];
+            (-paper + 1.0).max(0.0)
+        } else {
+            red.max(green).max(blue).max(cover).min(1.0)
+        };
+        if !P::LINEAR {
+            let factor = alpha.simd_gt(1e-5).select(alpha.recip(), f32x16::splat(alpha.simd, 0.0));
+            *color = [color[0] * factor, color[1] * factor, color[2] * factor];
+        }
+        alpha
+    }
+}
+
+/// Nearly e to the minus something: (1 − x/8)⁸. It starts with a slope of −1, so the tone map is linear in the
+/// shadows, and it reaches 0.
+#[inline(always)]
+fn decay<S: Simd>(amount: f32x16<S>) -> f32x16<S> {
+    let root = amount.mul_add(-0.125, 1.0).max(0.0);
+    let square = root * root;
+    let fourth = square * square;
+    fourth * fourth
+}
+
+/// The sRGB curve, within 1e-5. Its power is a smooth function of the fourth root, where a short polynomial fits.
+#[inline(always)]
+fn srgb<S: Simd>(linear: f32x16<S>) -> f32x16<S> {
+    let root = linear.sqrt().sqrt();
+    let mut curve = f32x16::splat(linear.simd, -0.062_758_99);
+    for coefficient in [0.272_752_24, -0.557_555_65, 1.244_214, 0.164_974, -0.061_629_705] {
+        curve = curve.mul_add(root, coefficient);
+    }
+    linear.simd_gt(0.003_130_8).select(curve, linear * 12.92)
+}

@@ -1,0 +1,131 @@
+//! Draws round dots and squares.
+
+use fearless_simd::{f32x4, f32x16, prelude::*};
+use glam::{IVec2, Vec2, Vec4};
+
+use super::band::{Band, CELL, cell_centres};
+use super::kernel::{THINNEST, bar};
+use crate::camera::{Dot, Lens};
+
+/// Half the side of the square whose area is that of a circle of radius 1.
+pub(crate) const SQUARED: f32 = 0.886_226_9;
+/// Half the width of a disc's soft rim.
+pub(crate) const RIM: f32 = 0.7;
+/// A disc up to this radius fits in two cells by two. It is small enough for its pixels to miss its area by a few per
+/// cent, so they are added up and corrected.
+pub(crate) const SMALL: f32 = 3.3;
+
+/// How far from its centre a dot or a square gives light.
+#[inline(always)]
+pub(super) fn reach(dot: &Dot) -> f32 {
+    dot.radius.max(THINNEST) + 1.0
+}
+
+/// Draws marks on a band.
+pub(super) struct Brush<'a, S: Simd> {
+    pub simd: S,
+    pub band: &'a mut Band,
+    pub lens: &'a Lens,
+    /// A factor on each channel.
+    pub tint: Vec4,
+}
+
+impl<S: Simd> Brush<'_, S> {
+    #[inline(always)]
+    pub fn dot(&mut self, dot: &Dot) {
+        // At this size the eye cannot tell a circle from a square, and a square's light is exact.
+        if dot.radius * SQUARED <= 1.0 {
+            self.speck(dot, dot.radius * SQUARED);
+        } else if dot.radius <= SMALL {
+            self.small_disc(dot);
+        } else {
+            self.disc(dot);
+        }
+    }
+
+    #[inline(always)]
+    pub fn square(&mut self, dot: &Dot) {
+        if dot.radius <= 1.0 {
+            return self.speck(dot, dot.radius);
+        }
+        let (half, color) = (f32x16::splat(self.simd, dot.radius), self.ink(dot.color));
+        let [columns, rows] = self.band.clip(dot.at - reach(dot), dot.at + reach(dot));
+        for row in rows.step_by(CELL) {
+            for column in columns.clone().step_by(CELL) {
+                let [x, y] = self.offsets(IVec2::new(column, row), dot.at);
+                self.stamp(IVec2::new(column, row), bar(x, half) * bar(y, half), color, dot.z);
+            }
+        }
+    }
+
+    /// A square that fits in one cell.
+    #[inline(always)]
+    fn speck(&mut self, dot: &Dot, half: f32) {
+        let corner = (dot.at - 1.5).floor().as_ivec2();
+        if self.band.overlaps(corner) {
+            let [x, y] = self.offsets(corner, dot.at);
+            let (drawn, dimming) = (f32x16::splat(self.simd, half.max(THINNEST)), (half / THINNEST).min(1.0));
+            self.stamp(corner, bar(x, drawn) * bar(y, drawn), self.ink(dot.color * (dimming * dimming)), dot.z);
+        }
+    }
+
+    #[inline(always)]
+    fn small_disc(&mut self, dot: &Dot) {
+        let cell = CELL as i32;
+        let first = (dot.at - 3.5).floor().as_ivec2();
+        let corners = [first, first + IVec2::new(cell, 0), first + IVec2::new(0, cell), first + cell];
+        let mut weights = [f32x16::splat(self.simd, 0.0); 4];
+        for (weights, &corner) in weights.iter_mut().zip(&corners) {
+            *weights = self.disc_weights(corner, dot);
+        }
+        let sum = (weights[0] + weights[1] + weights[2] + weights[3]).reduce_sum();
+        let color = self.ink(dot.color * (std::f32::consts::PI * dot.radius * dot.radius / sum));
+        for (weights, corner) in weights.into_iter().zip(corners) {
+            if self.band.overlaps(corner) {
+                self.stamp(corner, weights, color, dot.z);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn disc(&mut self, dot: &Dot) {
+        let (outer, color) = (dot.radius + RIM, self.ink(dot.color));
+        let [columns, rows] = self.band.clip(dot.at - outer, dot.at + outer);
+        for row in rows.step_by(CELL) {
+            for column in columns.clone().step_by(CELL) {
+                let corner = IVec2::new(column, row);
+                self.stamp(corner, self.disc_weights(corner, dot), color, dot.z);
+            }
+        }
+    }
+
+    /// The rim is a smooth step in the squared distance, so it needs no root and its area is exactly the circle's.
+    #[inline(always)]
+    fn disc_weights(&self, corner: IVec2, dot: &Dot) -> f32x16<S> {
+        let [x, y] = self.offsets(corner, dot.at);
+        let steepness = 1.0 / (4.0 * RIM * dot.radius);
+        let inside = x.mul_add(x, y * y).mul_add(-steepness, 0.5 + dot.radius / (4.0 * RIM)).clamp(0.0, 1.0);
+        inside * inside * inside.mul_add(-2.0, 3.0)
+    }
+
+    /// From a point to the centres of a cell's pixels.
+    #[inline(always)]
+    pub fn offsets(&self, corner: IVec2, point: Vec2) -> [f32x16<S>; 2] {
+        let ([x, y], corner) = (cell_centres(self.simd), corner.as_vec2() - point);
+        [x + corner.x, y + corner.y]
+    }
+
+    /// A colour, once for each pixel in a cell's row.
+    #[inline(always)]
+    pub fn ink(&self, color: Vec4) -> f32x16<S> {
+        f32x16::block_splat(f32x4::load_array(self.simd, (color * self.tint).to_array()))
+    }
+
+    #[inline(always)]
+    fn stamp(&mut self, corner: IVec2, mut weights: f32x16<S>, color: f32x16<S>, z: f32) {
+        if self.band.is_walled(corner) {
+            weights *= self.band.unhidden(corner, f32x16::splat(self.simd, self.lens.nearness(z)));
+        }
+        self.band.stamp(corner, [(weights, color)]);
+    }
+}

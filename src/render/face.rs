@@ -1,0 +1,152 @@
+//! Draws opaque faces, with sixteen samples of depth and colour in each pixel.
+
+use std::ops::Range;
+
+use fearless_simd::{f32x16, prelude::*, u32x16};
+use glam::{Vec2, Vec3, Vec4};
+
+use super::band::{Band, ROWS};
+use crate::camera::{Face, Lens};
+
+/// Columns that are sampled at a time, so that their samples stay in the cache.
+const TILE: i32 = 128;
+
+/// No face.
+const NONE: u32 = u32::MAX;
+
+/// What is nearest at each sample of a pixel.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Samples {
+    nearness: [f32; 16],
+    face: [u32; 16],
+}
+
+const EMPTY: Samples = Samples { nearness: [f32::MIN; 16], face: [NONE; 16] };
+
+/// The depth buffer. It is empty between uses.
+#[derive(Default)]
+pub(super) struct DepthBuffer {
+    samples: Vec<Samples>,
+    /// For each tile, the faces that reach into it.
+    tiles: Vec<Vec<Face>>,
+}
+
+#[inline(always)]
+pub(super) fn bounds(Face { corners: [a, b, c], .. }: &Face) -> [Vec2; 2] {
+    // Any pixel that is touched counts, not only those whose centres are inside.
+    [a.min(*b).min(*c) - 0.5, a.max(*b).max(*c) + 0.5]
+}
+
+impl DepthBuffer {
+    /// Draws faces on an empty band.
+    #[inline(always)]
+    pub fn draw<'a, S: Simd>(&mut self, simd: S, band: &mut Band, lens: &Lens, faces: impl Iterator<Item = &'a Face>) {
+        self.tiles.resize_with(band.width.div_ceil(TILE as usize), Vec::new);
+        let (mut left, mut right) = (i32::MAX, 0);
+        for face in faces {
+            let [low, high] = bounds(face);
+            let [columns, rows] = band.clip(low, high);
+            if !columns.is_empty() && !rows.is_empty() {
+                (left, right) = (left.min(columns.start), right.max(columns.end));
+                (columns.start / TILE..=(columns.end - 1) / TILE)
+                    .for_each(|tile| self.tiles[tile as usize].push(*face));
+            }
+        }
+        if left >= right {
+            return;
+        }
+
+        band.raise_walls(left..right);
+        self.samples.resize(TILE as usize * ROWS, EMPTY);
+        for (first, faces) in (0..).step_by(TILE as usize).zip(&mut self.tiles).filter(|(_, faces)| !faces.is_empty()) {
+            for (number, face) in (0..).zip(faces.iter()) {
+                sample(simd, &mut self.samples, band, lens, face, number, first..first + TILE);
+            }
+            for (row, pixels) in self.samples.chunks_mut(TILE as usize).enumerate() {
+                for (column, pixel) in (first as usize..).zip(pixels) {
+                    if let Some((color, nearness)) = resolve(simd, pixel, faces) {
+                        band.set_wall(column, row, color, nearness);
+                        *pixel = EMPTY;
+                    }
+                }
+            }
+            faces.clear();
+        }
+    }
+}
+
+#[inline(always)]
+fn sample<S: Simd>(
+    simd: S,
+    samples: &mut [Samples],
+    band: &Band,
+    lens: &Lens,
+    face: &Face,
+    number: u32,
+    tile: Range<i32>,
+) {
+    let [a, b, c] = face.corners;
+    let area = (b - a).perp_dot(c - a);
+    // Each edge is measured from the same end in both faces that share it, so no sample can fall between them.
+    let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| {
+        let origin = if (from.y.abs(), from.x) < (to.y.abs(), to.x) { from } else { to };
+        (origin, (to - from).perp() * area.signum())
+    });
+    let nearness = Vec3::from(face.z.map(|z| lens.nearness(z)));
+    let slope = ((c - a).perp() * (nearness.x - nearness.y) + (b - a).perp() * (nearness.z - nearness.x)) / area;
+    let farthest = nearness.min_position();
+
+    // No two samples share a row or a column, so a nearly level edge still has sixteen shades.
+    let across = f32x16::from_fn(simd, |lane| (lane as f32 + 0.5) / 16.0);
+    let down = f32x16::from_fn(simd, |lane| ((lane * 5 + 2) % 16) as f32 / 16.0 + 1.0 / 32.0);
+    let [low, high] = bounds(face);
+    let [columns, rows] = band.clip(low, high);
+    for row in rows {
+        let y = down + row as f32;
+        let mut columns = columns.start.max(tile.start)..columns.end.min(tile.end);
+        if columns.len() > 8 {
+            for (origin, normal) in sides.into_iter().filter(|(_, normal)| normal.x != 0.0) {
+                let lean = -normal.y / normal.x;
+                let (middle, spread) = (origin.x + (row as f32 + 0.5 - origin.y) * lean, 0.5 * lean.abs() + 1.0);
+                match normal.x > 0.0 {
+                    true => columns.start = columns.start.max((middle - spread) as i32),
+                    false => columns.end = columns.end.min((middle + spread) as i32),
+                }
+            }
+        }
+        for column in columns {
+            let x = across + column as f32;
+            let mut inside = f32x16::splat(simd, f32::MAX);
+            for (origin, normal) in sides {
+                inside = inside.min((x - origin.x).mul_add(normal.x, (y - origin.y) * normal.y));
+            }
+            let origin = face.corners[farthest];
+            let near = (x - origin.x).mul_add(slope.x, (y - origin.y).mul_add(slope.y, nearness[farthest]));
+
+            let pixel = &mut samples[((row - band.top) * TILE + column - tile.start) as usize];
+            let (old, owners) = (f32x16::load_array(simd, pixel.nearness), u32x16::load_array(simd, pixel.face));
+            let wins = inside.simd_ge(0.0) & near.simd_gt(old);
+            pixel.nearness = wins.select(near, old).to_array();
+            pixel.face = wins.select(u32x16::splat(simd, number), owners).to_array();
+        }
+    }
+}
+
+/// A pixel's mean colour, and the nearness of its nearest sample, if any face is in it.
+#[inline(always)]
+fn resolve<S: Simd>(simd: S, pixel: &Samples, faces: &[Face]) -> Option<(Vec4, f32)> {
+    let owners = u32x16::load_array(simd, pixel.face);
+    let mut rest = owners.simd_ne(NONE).to_bitmask();
+    if rest == 0 {
+        return None;
+    }
+    let mut sum = Vec4::ZERO;
+    while rest != 0 {
+        let face = pixel.face[rest.trailing_zeros() as usize];
+        let owned = owners.simd_eq(face).to_bitmask();
+        sum += faces[face as usize].color * owned.count_ones() as f32;
+        rest &= !owned;
+    }
+    Some((sum / 16.0, f32x16::load_array(simd, pixel.nearness).reduce_max()))
+}

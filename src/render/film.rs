@@ -1,0 +1,119 @@
+//! Exposes a camera's marks, band by band.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch};
+use glam::Vec4;
+use rayon::prelude::*;
+
+use super::band::{Band, ROWS};
+use super::bins::Bins;
+use super::dot::Brush;
+use super::face::DepthBuffer;
+use crate::camera::{Camera, Lens, Marks, Part, Piece, Viewport};
+
+/// The most pieces whose marks are held at once: about two million points.
+const BATCH: usize = 128;
+
+/// What each thread works in. A task that borrows it starts no other task.
+#[derive(Default)]
+struct Desk {
+    marks: Marks,
+    spans: Vec<[u16; 2]>,
+    band: Band,
+    depths: DepthBuffer,
+}
+
+thread_local!(static DESK: RefCell<Desk> = RefCell::default());
+
+/// Buffers that are kept from frame to frame. Nothing in them reaches the next picture.
+#[derive(Default)]
+pub(super) struct Film {
+    bins: Vec<Bins>,
+    /// The whole film, which exists only when the marks come in more than one batch.
+    bands: Vec<Band>,
+}
+
+/// Which rows of which picture to expose.
+pub(super) struct Exposure<'a> {
+    pub camera: &'a Camera<'a>,
+    pub pieces: &'a [Piece],
+    pub viewport: &'a Viewport,
+    /// They start at the top of a band.
+    pub rows: Range<usize>,
+    /// A factor on the colours of all marks but faces.
+    pub tint: Vec4,
+}
+
+impl Film {
+    /// Draws each band, and has `finish` drain it into its rows of `output`.
+    ///
+    /// A band gets its marks in a fixed order from one task at a time, so the threads cannot change the result.
+    pub fn expose<P: Send>(
+        &mut self,
+        exposure: &Exposure,
+        output: &mut [P],
+        finish: impl Fn(&mut Band, &mut [P]) + Sync,
+    ) {
+        let (width, top) = (exposure.viewport.size.x as usize, exposure.rows.start);
+        let faces = exposure.pieces.iter().take_while(|piece| piece.part == Part::Triangles).count();
+        let (first, rest) = exposure.pieces.split_at(exposure.pieces.len().min(faces + BATCH));
+        let output = output.par_chunks_mut(width * ROWS).with_max_len(1).enumerate();
+
+        let bins = sort(&mut self.bins, exposure, first);
+        if rest.is_empty() {
+            return output.for_each(|(number, rows)| {
+                DESK.with_borrow_mut(|Desk { band, depths, .. }| {
+                    band.start(top + number * ROWS, width);
+                    draw(band, depths, bins, number, exposure);
+                    finish(band, rows);
+                });
+            });
+        }
+
+        self.bands.resize_with(output.len(), Band::default);
+        self.bands.par_iter_mut().enumerate().for_each(|(number, band)| band.start(top + number * ROWS, width));
+        let mut draw_all = |bins: &[Bins]| {
+            self.bands.par_iter_mut().with_max_len(1).enumerate().for_each(|(number, band)| {
+                DESK.with_borrow_mut(|desk| draw(band, &mut desk.depths, bins, number, exposure));
+            });
+        };
+        draw_all(bins);
+        rest.chunks(BATCH).for_each(|batch| draw_all(sort(&mut self.bins, exposure, batch)));
+        output.zip(&mut self.bands).for_each(|((_, rows), band)| finish(band, rows));
+    }
+}
+
+fn sort<'a>(bins: &'a mut Vec<Bins>, exposure: &Exposure, pieces: &[Piece]) -> &'a [Bins] {
+    bins.resize_with(bins.len().max(pieces.len()), Bins::default);
+    bins.par_iter_mut().zip(pieces).with_max_len(1).for_each(|(bins, piece)| {
+        DESK.with_borrow_mut(|Desk { marks, spans, .. }| {
+            exposure.camera.project(piece, exposure.viewport, marks);
+            dispatch!(Level::new(), _ => bins.fill(marks, &exposure.rows, spans));
+        });
+    });
+    &bins[..pieces.len()]
+}
+
+fn draw(band: &mut Band, depths: &mut DepthBuffer, bins: &[Bins], number: usize, exposure: &Exposure) {
+    let lens = &exposure.camera.shot.lens;
+    dispatch!(Level::new(), simd => depths.draw(simd, band, lens, bins.iter().flat_map(|bins| bins.faces.of_band(number))));
+    dispatch!(Level::new(), simd => brush(simd, band, lens, exposure.tint, bins, number));
+}
+
+#[inline(always)]
+fn brush<S: Simd>(simd: S, band: &mut Band, lens: &Lens, tint: Vec4, bins: &[Bins], number: usize) {
+    let mut brush = Brush { simd, band, lens, tint };
+    for bins in bins {
+        for dot in bins.dots.of_band(number) {
+            brush.dot(dot);
+        }
+        for square in bins.squares.of_band(number) {
+            brush.square(square);
+        }
+        for stroke in bins.strokes.of_band(number) {
+            brush.stroke(stroke);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Marks to light, and light to pixels.
+
+mod band;
+mod bins;
+mod develop;
+mod dot;
+mod face;
+mod film;
+mod glow;
+mod kernel;
+mod pixel;
+mod stroke;
+
+use std::ops::Range;
+
+use glam::Vec4;
+
+use band::ROWS;
+pub(crate) use develop::Light;
+use film::{Exposure, Film};
+use glow::Glow;
+pub(crate) use pixel::BAYER;
+pub use pixel::Pixel;
+
+use crate::camera::{Camera, Shot};
+use crate::error::Result;
+use crate::recipe::Size;
+
+/// The most pixels that are exposed at once. A 4K frame is one strip.
+const STRIP: usize = 3840 * 2176;
+
+/// One moment of a recipe, ready to be drawn at any size. It is cheap to clone and to send to another thread.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub(crate) shot: Shot,
+    pub(crate) light: Light,
+}
+
+/// Draws frames, on all cores. Keep one for many frames: it holds buffers, though nothing that reaches a picture.
+///
+/// ```
+/// use starcurve::{Library, Recipe, Renderer, Size};
+///
+/// let mut player = Library::default().play(&Recipe::new("heart"))?;
+/// let mut pixels: Vec<[u8; 4]> = Vec::new();
+/// Renderer::default().render(&player.frame(1.5)?, Size::new(640, 360)?, &mut pixels)?;
+/// assert_eq!(pixels.len(), 640 * 360);
+/// # Ok::<(), starcurve::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Renderer {
+    film: Film,
+    glow_film: Film,
+    glow: Glow,
+}
+
+impl Renderer {
+    /// Fills `pixels` with a frame, row by row from the top.
+    ///
+    /// # Errors
+    /// Only a GPU can fail.
+    pub fn render<P: Pixel>(&mut self, frame: &Frame, size: Size, pixels: &mut Vec<P>) -> Result<()> {
+        pixels.resize(size.pixels(), P::zeroed());
+        let camera = Camera::new(&frame.shot, size);
+        // One scope for all the steps, so that the threads stay awake between them.
+        rayon::scope(|_| {
+            self.prepare_glow(&camera, &frame.light);
+            for rows in strips(size) {
+                let width = size.width() as usize;
+                self.strip(&camera, &frame.light, rows.clone(), &mut pixels[rows.start * width..rows.end * width]);
+            }
+        });
+        Ok(())
+    }
+
+    /// Hands over a frame in strips of whole rows from the top, so that a poster never has to fit in memory.
+    ///
+    /// # Errors
+    /// The first that `take` returns.
+    pub fn render_strips<P: Pixel>(
+        &mut self,
+        frame: &Frame,
+        size: Size,
+        mut take: impl FnMut(&[P]) -> Result<()>,
+    ) -> Result<()> {
+        let camera = Camera::new(&frame.shot, size);
+        self.prepare_glow(&camera, &frame.light);
+        let mut pixels = Vec::new();
+        strips(size).try_for_each(|rows| {
+            pixels.resize(rows.len() * size.width() as usize, P::zeroed());
+            self.strip(&camera, &frame.light, rows, &mut pixels);
+            take(&pixels)
+        })
+    }
+
+    fn prepare_glow(&mut self, camera: &Camera, light: &Light) {
+        if light.glow == 0.0 {
+            return;
+        }
+        let (viewport, pixels) = self.glow.film(&camera.viewport);
+        let rows = 0..viewport.size.y as usize;
+        let exposure = Exposure { camera, pieces: &camera.pieces, viewport: &viewport, rows, tint: light.tint() };
+        self.glow_film.expose(&exposure, pixels, |band, pixels| {
+            let width = band.width;
+            let mut copies = pixels.chunks_mut(width);
+            for row in band.rows() {
+                copies.next().into_iter().for_each(|copy| copy.copy_from_slice(&row[..width]));
+                row.fill(Vec4::ZERO);
+            }
+        });
+        self.glow.blur(light.tint() * light.glow);
+    }
+
+    fn strip<P: Pixel>(&mut self, camera: &Camera, light: &Light, rows: Range<usize>, pixels: &mut [P]) {
+        let exposure =
+            Exposure { camera, pieces: &camera.pieces, viewport: &camera.viewport, rows, tint: light.tint() };
+        self.film.expose(&exposure, pixels, |band, pixels| {
+            if light.glow != 0.0 {
+                self.glow.add_to(band);
+            }
+            light.develop(band, pixels);
+        });
+    }
+}
+
+fn strips(size: Size) -> impl Iterator<Item = Range<usize>> {
+    let (height, rows) = (size.height() as usize, (STRIP / size.width() as usize / ROWS).clamp(1, 256) * ROWS);
+    (0..height).step_by(rows).map(move |top| top..height.min(top + rows))
+}

@@ -1,0 +1,59 @@
+//! The kinds of finished pixel.
+
+use bytemuck::Pod;
+use fearless_simd::{f32x16, i32x16, prelude::*};
+
+use crate::camera::by_lane;
+
+/// Red, green, blue and alpha for a cell's pixels, row by row.
+pub struct Channels<S: Simd>(pub(super) [f32x16<S>; 4]);
+
+/// A finished pixel: red, green, blue and alpha.
+///
+/// `[u8; 4]` and `[u16; 4]` are sRGB with straight alpha. `[f32; 4]` is linear light before the tone map, with
+/// premultiplied alpha.
+pub trait Pixel: Pod + Send + Sync {
+    #[doc(hidden)]
+    const LINEAR: bool = false;
+
+    #[doc(hidden)]
+    fn pack<S: Simd>(channels: Channels<S>) -> [Self; 16];
+}
+
+/// An ordered dither. It stands still, so it does not shimmer, and it costs a compressor little.
+pub(crate) const BAYER: [u8; 16] = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];
+
+impl Pixel for [u8; 4] {
+    #[inline(always)]
+    fn pack<S: Simd>(Channels(channels): Channels<S>) -> [Self; 16] {
+        // The thresholds keep clear of 0 and 1, so a colour that is exactly a level stays that level.
+        let simd = channels[0].simd;
+        let dither = f32x16::from_fn(simd, |lane| (f32::from(BAYER[lane]) + 0.5) / 16.0);
+        let mut packed = i32x16::splat(simd, 0);
+        for (byte, channel) in (0..).zip(channels) {
+            packed |= channel.mul_add(255.0, dither).min(255.0).to_int::<i32x16<S>>() << (8 * byte);
+        }
+        bytemuck::cast(packed.to_array().map(i32::to_le))
+    }
+}
+
+impl Pixel for [u16; 4] {
+    #[inline(always)]
+    fn pack<S: Simd>(Channels(channels): Channels<S>) -> [Self; 16] {
+        let mut pixels = [[0; 4]; 16];
+        for (place, channel) in channels.into_iter().enumerate() {
+            let levels = channel.mul_add(65_535.0, 0.5).min(65_535.0).to_int::<i32x16<S>>();
+            pixels.iter_mut().zip(levels.to_array()).for_each(|(pixel, level)| pixel[place] = level as u16);
+        }
+        pixels
+    }
+}
+
+impl Pixel for [f32; 4] {
+    const LINEAR: bool = true;
+
+    #[inline(always)]
+    fn pack<S: Simd>(Channels(channels): Channels<S>) -> [Self; 16] {
+        by_lane(channels)
+    }
+}

@@ -1,0 +1,134 @@
+//! Vertices, and the faces and lines between them.
+
+use glam::{DVec3, Vec3};
+
+use super::topology::hull;
+use super::{Flow, Geometry, Point, Points, Scene, Shape, read};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::recipe::shared::Style;
+use crate::recipe::{Kind, Params};
+
+/// A shape made of vertices. With no faces and no lines it is a cloud of points.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// Every coordinate is finite.
+    pub(crate) vertices: Vec<DVec3>,
+    /// In sRGB: one for each vertex, or none.
+    pub(crate) colors: Vec<[u8; 3]>,
+    /// Factors on the radius: one for each vertex, or none.
+    pub(crate) sizes: Vec<f32>,
+    /// Polygons, each closed by an edge from its last vertex to its first.
+    pub(crate) faces: Chains,
+    /// Open polylines.
+    pub(crate) lines: Chains,
+}
+
+/// A mesh that is centred, fitted and stands at the origin.
+pub fn mesh(mesh: Mesh) -> Scene {
+    let style = if mesh.lines.len() + mesh.faces.len() == 0 { "dots" } else { "lines" };
+    Scene::of(Shape::Mesh(mesh, Flow::Stands), Vec3::Y).exhibited().with("style", style)
+}
+
+/// A mesh's vertices, which fly towards the viewer and wrap. Lines join them in their order.
+pub fn points(mut mesh: Mesh) -> Scene {
+    if mesh.lines.len() + mesh.faces.len() == 0 {
+        mesh.lines.push(0..mesh.vertices.len() as u32);
+    }
+    Scene::of(Shape::Mesh(mesh, Flow::Points), Vec3::Z)
+}
+
+impl Scene {
+    /// The defaults for something that stands: a long lens, and one slow turn seen from a little above.
+    pub(super) fn exhibited(self) -> Self {
+        self.with("fov", 1800).with("pitch", -18).with("spin", 1).with("loop", 16)
+    }
+}
+
+impl Params<'_> {
+    /// Declares the parameter `file`, and reads the CSV, OBJ, PLY or STL file that it names, if any.
+    pub fn file(&mut self, help: &'static str) -> Option<Mesh> {
+        let declaration = self.own("file".into(), Kind::File, "", help);
+        read::read(&self.path(&declaration)?).map_err(|error| self.fail(error)).ok()
+    }
+}
+
+impl Mesh {
+    /// A mesh of vertices, and of faces that each list the indices of their corners.
+    ///
+    /// # Panics
+    /// If a coordinate is not finite, or an index is out of range.
+    pub fn new<F: IntoIterator<Item = u32>>(
+        vertices: impl IntoIterator<Item = impl Point>,
+        faces: impl IntoIterator<Item = F>,
+    ) -> Self {
+        let mut mesh = Self::of_points(vertices);
+        faces.into_iter().for_each(|face| mesh.faces.push(face));
+        assert!(mesh.faces.indices.iter().all(|&index| (index as usize) < mesh.vertices.len()), "no such vertex");
+        mesh
+    }
+
+    /// A mesh of vertices alone.
+    ///
+    /// # Panics
+    /// If a coordinate is not finite.
+    pub fn of_points(vertices: impl IntoIterator<Item = impl Point>) -> Self {
+        let vertices: Vec<_> = vertices.into_iter().map(Point::position).collect();
+        assert!(vertices.iter().all(|vertex| vertex.is_finite()), "a vertex is not finite");
+        Self { vertices, ..Self::default() }
+    }
+
+    /// The box between two opposite corners.
+    pub fn cuboid(low: impl Point, high: impl Point) -> Self {
+        let ends = [low.position(), high.position()];
+        let corners = (0..8).map(|bits| (ends[bits & 1].x, ends[bits >> 1 & 1].y, ends[bits >> 2].z));
+        Self::new(corners, [[0, 1, 3, 2], [1, 5, 7, 3], [5, 4, 6, 7], [4, 0, 2, 6], [2, 3, 7, 6], [4, 5, 1, 0]])
+    }
+
+    /// The convex solid with these corners. It tries every three of them, so it is for tens, not thousands.
+    ///
+    /// # Panics
+    /// If a coordinate is not finite.
+    pub fn convex(corners: impl IntoIterator<Item = impl Point>) -> Self {
+        let mut mesh = Self::of_points(corners);
+        mesh.faces = hull(&mesh.vertices);
+        mesh
+    }
+
+    pub(super) fn build(&self, style: Style, place: impl Fn(DVec3) -> Vec3) -> Result<Geometry> {
+        let points = self.vertices.iter().map(|&vertex| place(vertex)).collect();
+        let geometry = Geometry::from(Points { size: self.sizes.clone(), color: self.colors.clone(), ..points });
+        let geometry = match style {
+            Style::Dots | Style::Squares => geometry,
+            Style::Lines | Style::Nodes => geometry.with_edges(self.edges()),
+            Style::Solid => Geometry { triangles: self.triangles(), ..geometry },
+        };
+        match geometry.edges.len().max(geometry.triangles.len()) > limits::FACES {
+            true => Err(Error::usage(format!("a layer may have {} edges or triangles at most", limits::FACES))),
+            false => Ok(geometry),
+        }
+    }
+}
+
+/// Lists of vertex indices, stored end to end.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Chains {
+    indices: Vec<u32>,
+    ends: Vec<usize>,
+}
+
+impl Chains {
+    pub fn push(&mut self, chain: impl IntoIterator<Item = u32>) {
+        self.indices.extend(chain);
+        self.ends.push(self.indices.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.indices[start..end])
+    }
+}

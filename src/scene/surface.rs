@@ -1,0 +1,129 @@
+//! Parametric surfaces and landscapes.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
+
+use super::{Geometry, Mesh, Point, Sample, Scene, Shape, Survey, TILE};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::recipe::shared::Style;
+
+/// A function of two numbers that each run from 0 to 1.
+pub(crate) struct Surface(Box<dyn Fn(f64, f64) -> DVec3 + Send + Sync>);
+
+pub(crate) struct Terrain(Box<dyn Fn(f64, f64) -> f64 + Send + Sync>);
+
+/// A surface through the points that a function gives as u and v run over their ranges.
+///
+/// It is centred, fitted and sampled on a grid of about `count` points, and stands at the origin.
+pub fn surface<P: Point>(
+    u: Range<f64>,
+    v: Range<f64>,
+    function: impl Fn(f64, f64) -> P + Send + Sync + 'static,
+) -> Scene {
+    let at = |range: &Range<f64>, share: f64| range.start + (range.end - range.start) * share;
+    let surface = Surface(Box::new(move |across, up| function(at(&u, across), at(&v, up)).position()));
+    Scene::of(Shape::Surface(surface), Vec3::Y).exhibited()
+}
+
+/// An endless landscape whose height, in units, is a function of x and z.
+///
+/// Both run from −1 to 1 over a tile of 5,760 by `depth` units, and the function should repeat beyond that, as
+/// [`Noise`](super::Noise) does.
+pub fn terrain(height: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> Scene {
+    Scene::of(Shape::Terrain(Terrain(Box::new(height))), Vec3::Z)
+}
+
+impl Surface {
+    pub(super) fn build(&self, sample: &Sample, survey: &Survey) -> Result<Geometry> {
+        check_grid(sample)?;
+        self.mesh(sample.count).build(sample.style, |vertex| survey.place(vertex, sample.fit))
+    }
+
+    /// A grid whose seams and poles are welded, so that no dot or edge is drawn twice.
+    pub(super) fn mesh(&self, count: usize) -> Mesh {
+        // A multiple of four puts grid lines on the ridges of shapes made from sines and cosines.
+        let side = ((count as f64).sqrt() / 4.0).round().max(1.0) as usize * 4;
+        let grid = grid([side, side], |u, v| self.0(u, v));
+        let size =
+            grid.iter().filter(|point| point.is_finite()).map(|point| point.abs().max_element()).fold(0.0, f64::max);
+
+        let (mut mesh, mut border) = (Mesh::default(), HashMap::new());
+        let indices: Vec<Option<u32>> = (grid.iter().enumerate())
+            .map(|(place, &point)| {
+                let mut add = || {
+                    mesh.vertices.push(point);
+                    mesh.vertices.len() as u32 - 1
+                };
+                let on_border = [place % (side + 1), place / (side + 1)].iter().any(|step| step % side == 0);
+                point.is_finite().then(|| match on_border {
+                    true => *border.entry((point / size * 1e6).round().as_ivec3()).or_insert_with(add),
+                    false => add(),
+                })
+            })
+            .collect();
+        for [a, b, c, d] in quads([side, side]).map(|quad| quad.map(|place| indices[place as usize])) {
+            if let (Some(a), Some(b), Some(c), Some(d)) = (a, b, c, d) {
+                mesh.faces.push([a, b, c, d]);
+            }
+        }
+        mesh
+    }
+}
+
+impl Terrain {
+    pub(super) fn build(&self, sample: &Sample) -> Result<Geometry> {
+        check_grid(sample)?;
+        // Rows stand well apart, so that each reads as a ridge, unless they are to be filled.
+        let aspect = if sample.style == Style::Solid { 2.0 } else { 12.0 };
+        let rows = (sample.count as f64 / aspect).sqrt().max(1.0) as usize;
+        let columns = (sample.count / rows).max(1);
+        let vertices = grid([columns, rows], |x, z| {
+            let height = self.0(2.0 * x - 1.0, 2.0 * z - 1.0);
+            DVec3::new((x - 0.5) * f64::from(TILE.x), if height.is_finite() { height } else { 0.0 }, z - 0.5)
+        });
+
+        // The last row and column belong to the next tile, and are here only to be joined to.
+        let (mut mesh, stride) = (Mesh { vertices, ..Mesh::default() }, columns as u32 + 1);
+        match sample.style {
+            Style::Solid => quads([columns, rows]).for_each(|quad| mesh.faces.push(quad)),
+            Style::Lines | Style::Nodes => {
+                mesh.vertices.truncate(rows * (columns + 1));
+                (0..rows as u32).for_each(|row| mesh.lines.push(row * stride..(row + 1) * stride));
+            }
+            Style::Dots | Style::Squares => {
+                let rows = mesh.vertices.chunks(columns + 1).take(rows);
+                mesh.vertices = rows.flat_map(|row| &row[..columns]).copied().collect();
+            }
+        }
+        let mut geometry = mesh.build(sample.style, |vertex| vertex.as_vec3())?;
+        let [low, high] = geometry.bounds.map(|corner| corner.y);
+        geometry.points.tone = geometry.points.y.iter().map(|y| (high - y) / (high - low).max(1e-6)).collect();
+        Ok(geometry)
+    }
+}
+
+fn check_grid(sample: &Sample) -> Result<()> {
+    let most = limits::FACES / 2;
+    match sample.count > most {
+        true => Err(Error::usage(format!("count={}: a surface may have {most} points at most", sample.count))),
+        false => Ok(()),
+    }
+}
+
+/// The corners of so many cells across and up, row by row, with both arguments running from 0 to 1.
+fn grid([columns, rows]: [usize; 2], function: impl Fn(f64, f64) -> DVec3 + Sync) -> Vec<DVec3> {
+    let at =
+        |place| function((place % (columns + 1)) as f64 / columns as f64, (place / (columns + 1)) as f64 / rows as f64);
+    (0..(columns + 1) * (rows + 1)).into_par_iter().with_min_len(1024).map(at).collect()
+}
+
+/// The cells of such a grid.
+fn quads([columns, rows]: [usize; 2]) -> impl Iterator<Item = [u32; 4]> {
+    let stride = columns as u32 + 1;
+    let firsts = (0..rows as u32).flat_map(move |row| row * stride..(row + 1) * stride - 1);
+    firsts.map(move |first| [first, first + 1, first + stride + 1, first + stride])
+}

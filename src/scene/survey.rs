@@ -1,0 +1,65 @@
+//! Centres a shape and fits it to the frame.
+
+use glam::{DVec3, Vec3};
+
+/// Half the size of a fitted shape, in units: the frame's shorter side is 1080.
+pub(super) const HALF_SIZE: f64 = 450.0;
+
+/// The points that stand for a shape at one moment.
+#[derive(Default)]
+pub(crate) struct Outline {
+    pub points: Vec<DVec3>,
+    /// A curve's length and the centre of its line. A solid has none.
+    pub line: Option<(f64, DVec3)>,
+}
+
+impl Outline {
+    pub fn of_solid(points: Vec<DVec3>) -> Self {
+        Self { points, line: None }
+    }
+}
+
+/// A shape's extent. That of a shape which morphs covers its whole loop, so it does not jitter from frame to frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Survey {
+    centre: DVec3,
+    /// Half the longest side of a curve's box, or the radius of a solid, which must fit however it turns.
+    half: f64,
+    /// A curve's length, in its own widths.
+    pub length: f64,
+    balance: DVec3,
+}
+
+impl Survey {
+    pub fn new(outlines: &[Outline]) -> Self {
+        let points = || outlines.iter().flat_map(|outline| outline.points.iter().copied());
+        let (low, high) = (points().reduce(DVec3::min), points().reduce(DVec3::max));
+        let (low, high) = low.zip(high).unwrap_or_default();
+        let centre = low / 2.0 + high / 2.0;
+        let lines: Vec<_> = outlines.iter().filter_map(|outline| outline.line).collect();
+        let half = if lines.is_empty() {
+            points().map(|point| point.distance(centre)).fold(0.0, f64::max)
+        } else {
+            (high - centre).max_element()
+        };
+        let half = if half.is_normal() { half } else { 1.0 };
+        let length = lines.iter().map(|(length, _)| length / (2.0 * half)).fold(0.0, f64::max);
+        let balance = lines.iter().map(|(_, balance)| balance - centre).sum::<DVec3>() / lines.len().max(1) as f64;
+        Self { centre, half, length, balance }
+    }
+
+    /// A point of the shape, in units.
+    pub fn place(&self, point: DVec3, fit: bool) -> Vec3 {
+        if fit { (point - self.centre) * (HALF_SIZE / self.half) } else { point }.as_vec3()
+    }
+
+    /// The fitted centre of a curve's line. A symmetric curve turns about this, which is not the middle of its box.
+    pub fn pivot(&self) -> Vec3 {
+        self.place(self.centre + self.balance, true)
+    }
+
+    /// A fitted curve's length, in units.
+    pub fn units(&self) -> f64 {
+        self.length * 2.0 * HALF_SIZE
+    }
+}

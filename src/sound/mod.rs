@@ -1,0 +1,106 @@
+//! A song as five numbers that change with time: `level`, `bass`, `mid`, `treble` and `onset`.
+//!
+//! ffmpeg decodes it, `meter` measures the samples as they stream past, and `envelope` smooths the measures and scales
+//! them to the track.
+
+mod envelope;
+mod meter;
+#[cfg(test)]
+mod tests;
+
+use std::ffi::OsString;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use self::meter::{HOP, Meter, SAMPLE_RATE, WINDOW};
+use crate::error::{Error, Result};
+use crate::ffmpeg::{self, Process};
+use crate::limits;
+
+/// `level`, `bass`, `mid`, `treble` and `onset`.
+type Reading = [f32; 5];
+
+/// Readings in a second.
+const RATE: usize = SAMPLE_RATE / HOP;
+
+/// The analysis of a track. It does not depend on the frame rate.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Sound {
+    /// Reading `i` is of the moment `i / RATE`. The last is at the end of the track or past it.
+    readings: Vec<Reading>,
+    seconds: f64,
+}
+
+impl Sound {
+    /// Analyses the first sound track of a file, mixed down to one channel.
+    pub fn analyse(path: &Path) -> Result<Self> {
+        Self::decode(path).map_err(|error| error.at(path.display()))
+    }
+
+    /// The length of the track.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
+    /// `level`, `bass`, `mid`, `treble` and `onset`, each from 0 to 1. Outside the track they are 0.
+    pub fn at(&self, time: f64) -> [f32; 5] {
+        if !(0.0..self.seconds).contains(&time) {
+            return Reading::default();
+        }
+        let place = time * RATE as f64;
+        let [before, after] =
+            [place.floor(), place.ceil()].map(|i| self.readings[(i as usize).min(self.readings.len() - 1)]);
+        std::array::from_fn(|i| before[i] + (after[i] - before[i]) * place.fract() as f32)
+    }
+
+    fn decode(path: &Path) -> Result<Self> {
+        // The file is read again for the video, which a pipe would not allow.
+        if !path.is_file() {
+            return Err(Error::usage("there is no such file; give a song with `audio=PATH`"));
+        }
+        // Fewer and larger writes than one for each packet, which would keep waking this thread.
+        let output = format!("-map {} -ac 1 -ar {SAMPLE_RATE} -f f32le -flush_packets 0 pipe:1", ffmpeg::SOUND);
+        let args = ffmpeg::sound_input(path).into_iter().chain(output.split(' ').map(OsString::from));
+        let mut decoder = Process::decoder(args)?;
+        let sound = Self::listen(decoder.output(), limits::SOUND_SECONDS)?;
+        decoder.finish()?;
+        if sound.seconds == 0.0 {
+            return Err(Error::usage("there is no sound in the file"));
+        }
+        Ok(sound)
+    }
+
+    /// Analyses a stream of little-endian `f32` samples, holding only one window of them at a time.
+    fn listen(stream: impl Read, most_seconds: f64) -> Result<Self> {
+        let mut stream = BufReader::with_capacity(1 << 16, stream);
+        let mut meter = Meter::new();
+        let mut readings = Vec::new();
+        let mut window = [0.0; WINDOW];
+        // Half a window is read ahead, so that each is centred on its own moment.
+        let mut samples = advance(&mut window, WINDOW / 2, &mut stream).map_err(Error::failure)?;
+        while readings.len() <= samples.div_ceil(HOP) {
+            readings.push(meter.measure(&window));
+            samples += advance(&mut window, HOP, &mut stream).map_err(Error::failure)?;
+            if samples as f64 > most_seconds * SAMPLE_RATE as f64 {
+                return Err(Error::usage(format!("the sound is over {} hours long; cut it", most_seconds / 3600.0)));
+            }
+        }
+        envelope::shape(&mut readings);
+        Ok(Self { readings, seconds: samples as f64 / SAMPLE_RATE as f64 })
+    }
+}
+
+/// Slides the window on by `count` samples, and returns how many of them the stream had. The rest are silence.
+fn advance(window: &mut [f32; WINDOW], count: usize, stream: impl Read) -> io::Result<usize> {
+    let mut bytes = Vec::with_capacity(4 * count);
+    stream.take(4 * count as u64).read_to_end(&mut bytes)?;
+    window.copy_within(count.., 0);
+    let fresh = &mut window[WINDOW - count..];
+    fresh.fill(0.0);
+    for (slot, &bytes) in fresh.iter_mut().zip(bytes.as_chunks().0) {
+        // A file of floats can hold anything, and one NaN would spread to the whole track.
+        let sample = f32::from_le_bytes(bytes);
+        *slot = if sample.abs() < 1e9 { sample } else { 0.0 };
+    }
+    Ok(bytes.len() / 4)
+}
