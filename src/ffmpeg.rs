@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
@@ -23,13 +24,16 @@ pub(crate) fn file(path: &Path) -> OsString {
     [OsStr::new("file:"), path.as_os_str()].into_iter().collect()
 }
 
-/// The arguments that decode a user's file into [`SOUND`]. They must come before any other input.
+/// The arguments that decode some seconds of a user's file into [`SOUND`]. They must come before any other input.
 ///
 /// The samples are timed by counting them, so a muxer puts each where the analysis heard it, whatever gaps or offset
 /// the file's own timestamps have.
-pub(crate) fn sound_input(path: &Path) -> Vec<OsString> {
+pub(crate) fn sound_input(path: &Path, Range { start, end }: Range<f64>) -> Vec<OsString> {
     let mut args = input(path, SOUND_FORMATS);
-    args.extend(["-filter_complex".into(), format!("[0:a:0]asetpts=N/SR/TB{SOUND}").into()]);
+    args.extend([
+        "-filter_complex".into(),
+        format!("[0:a:0]asetpts=N/SR/TB,atrim={start:.6}:{end:.6},asetpts=N/SR/TB{SOUND}").into(),
+    ]);
     args
 }
 
@@ -42,21 +46,18 @@ fn input(path: &Path, formats: &str) -> Vec<OsString> {
 pub(crate) fn tag(path: &Path, key: &str) -> Result<Option<String>> {
     // Room for a recipe with every character escaped, and for the other tags.
     const MOST: usize = 3 * limits::RECIPE_BYTES;
-    let read = || {
-        let mut args = input(path, VIDEO_FORMATS);
-        args.extend(["-show_entries", "format_tags", "-of", "json"].map(OsString::from));
-        let mut probe = Process::reading("ffprobe", args)?;
-        let mut json = Vec::new();
-        probe.output().take(MOST as u64).read_to_end(&mut json).map_err(Error::failure)?;
-        if json.len() == MOST {
-            return Err(Error::usage("its metadata is too large to be a recipe"));
-        }
-        probe.finish()?;
-        let report: serde_json::Value = serde_json::from_slice(&json).map_err(Error::failure)?;
-        let mut tags = report["format"]["tags"].as_object().into_iter().flatten();
-        Ok(tags.find(|(name, _)| name.eq_ignore_ascii_case(key)).and_then(|(_, value)| value.as_str()).map(Into::into))
-    };
-    read().map_err(|error| error.at(path.display()))
+    let mut args = input(path, VIDEO_FORMATS);
+    args.extend(["-show_entries", "format_tags", "-of", "json"].map(OsString::from));
+    let mut probe = Process::reading("ffprobe", args)?;
+    let mut json = Vec::new();
+    probe.output().take(MOST as u64).read_to_end(&mut json).map_err(Error::failure)?;
+    if json.len() == MOST {
+        return Err(Error::usage("its metadata is too large to be a recipe"));
+    }
+    probe.finish()?;
+    let report: serde_json::Value = serde_json::from_slice(&json).map_err(Error::failure)?;
+    let mut tags = report["format"]["tags"].as_object().into_iter().flatten();
+    Ok(tags.find(|(name, _)| name.eq_ignore_ascii_case(key)).and_then(|(_, value)| value.as_str()).map(Into::into))
 }
 
 /// A running program and our pipe to or from it. Dropping it kills the program.

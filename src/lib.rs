@@ -50,7 +50,7 @@ mod cli;
 pub use camera::perspective;
 pub use cli::main;
 pub use error::{Error, Result};
-pub use export::{Export, Job, Progress, Shard};
+pub use export::{Codec, Export, Job, Progress, Shard};
 pub use library::{Entry, Library};
 pub use player::{Player, Sketch};
 pub use recipe::{Params, Rate, Recipe, Size};

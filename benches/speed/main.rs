@@ -1,6 +1,7 @@
 //! Times starcurve beside vello_cpu in one run, and prints each figure beside its target.
 //!
-//! `cargo bench --no-default-features -- peer sketches` runs only the sections that it names.
+//! `cargo bench --no-default-features -- peer sketches` runs only the sections that it names. Any other argument is
+//! timed as a recipe, such as "rose petals=7".
 
 mod bench;
 mod peer;
@@ -23,6 +24,9 @@ fn main() {
     for (_, section) in sections.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         section();
+    }
+    for line in wanted.iter().filter(|word| sections.iter().all(|(name, _)| name != word)) {
+        println!("  {:7.2} ms  {line}", ours(line));
     }
 }
 

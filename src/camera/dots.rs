@@ -90,10 +90,7 @@ impl Sight<'_> {
         let style = self.look.style;
         let still = if style == Style::Squares { &mut marks.squares } else { &mut marks.dots };
         if self.shot.blur == Blur::None && style != Style::Nodes && self.placement.age.is_none() {
-            return still.extend((0..count).map(
-                #[inline(always)]
-                |lane| self.dot(&seen, lane),
-            ));
+            return self.extend(still, &seen, count);
         }
 
         let tails = self.project(simd, &self.placement.before, positions);

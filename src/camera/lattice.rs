@@ -84,7 +84,7 @@ fn copies(shot: &Shot, subject: &Subject, viewport: &Viewport, travel: Progress,
     };
     let deep = (z_of + Vec4::W * fov) / length;
 
-    let joined = !subject.geometry.edges.is_empty() || !subject.geometry.triangles.is_empty();
+    let joined = !subject.geometry.paths.is_empty() || !subject.geometry.triangles.is_empty();
     let repeating = |axis: usize, scale: f32, period: f64, moved: f64| match joined {
         true => Axis::laid(scale, period, moved, [low[axis], high[axis]], subject.geometry.bounds.map(|end| end[axis])),
         false => Axis::wrapped(scale, period, moved, [low[axis], high[axis]]),

@@ -1,84 +1,111 @@
-//! Edges to strokes that meet without a gap or a bead.
+//! Paths to strokes that meet without a gap or a bead.
 
 use std::ops::Range;
 
 use fearless_simd::Simd;
 use glam::Vec2;
 
-use super::dots::NODE;
-use super::sight::{LANES, Projected, Sight, lanes};
+use super::dots::{FRINGE, NODE};
+use super::sight::{LANES, Sight};
 use super::{Cut, Dot, Marks};
-use crate::recipe::shared::Style;
-use crate::scene::Join;
+use crate::recipe::shared::{ColorBy, Style};
+use crate::scene::End;
+
+/// Edges are merged into strokes of at most this many pixels, so that the colour can follow theirs.
+const LONGEST: f32 = 24.0;
 
 impl Sight<'_> {
+    /// Adds the paths that start in a part of the route.
     #[inline(always)]
-    pub(super) fn lines<S: Simd>(&self, simd: S, range: Range<usize>, marks: &mut Marks) {
-        for edges in self.geometry.edges[range].chunks(LANES) {
-            let seen = [
-                self.see_some(simd, edges.iter().map(|edge| edge[0])),
-                self.see_some(simd, edges.iter().map(|edge| edge[1])),
-            ];
-            let onward = [self.onward(simd, edges, 0), self.onward(simd, edges, 1)];
-            for (lane, &[a, b]) in edges.iter().enumerate() {
-                let (from, to) = (self.dot(&seen[0], lane), self.dot(&seen[1], lane));
-                if from.z.max(to.z) <= self.lens().near() || from.color.w + to.color.w <= 0.0 {
-                    continue;
-                }
-                let ends = [self.in_front(&to, &from), self.in_front(&from, &to)];
-                let way = (ends[1].at - ends[0].at).normalize_and_length();
+    pub(super) fn lines<S: Simd>(&self, simd: S, part: Range<usize>, marks: &mut Marks) {
+        let [from, to] =
+            [part.start, part.end].map(|stop| self.geometry.paths.partition_point(|path| path.stops.start < stop));
+        let paths = &self.geometry.paths[from..to];
+        let Some((first, last)) = paths.first().zip(paths.last()) else { return };
+        let (route, offset) = (&self.geometry.route[first.stops.start..last.stops.end], first.stops.start);
+
+        let mut stops = Vec::with_capacity(route.len());
+        for indices in route.chunks(LANES) {
+            let seen = self.see_some(simd, indices.iter().copied());
+            self.extend(&mut stops, &seen, indices.len());
+        }
+        for path in paths {
+            self.path(&mut stops[path.stops.start - offset..path.stops.end - offset], path.ends, marks);
+        }
+    }
+
+    #[inline(always)]
+    fn path(&self, stops: &mut [Dot], ends: [End; 2], marks: &mut Marks) {
+        let [before, after] = ends.map(|end| usize::from(end == End::Continued));
+        let count = self.simplify(stops, 2 * before, 2 * after);
+        let stops = &stops[..count];
+        for index in before..count - 1 - after {
+            let (from, to) = (&stops[index], &stops[index + 1]);
+            if from.z.max(to.z) <= self.lens().near() || from.color.w + to.color.w <= 0.0 {
+                continue;
+            }
+            let (from, to) = (self.in_front(to, from), self.in_front(from, to));
+            let reach = from.radius.max(to.radius) + FRINGE;
+            if self.viewport.touches(from.at.min(to.at) - reach, from.at.max(to.at) + reach) {
+                let (way, length) = (to.at - from.at).normalize_and_length();
                 let cuts = [
-                    self.cut([a, b], &ends[0], way, &onward[0], lane),
-                    self.cut([b, a], &ends[1], (-way.0, way.1), &onward[1], lane),
+                    self.cut(&from, way, length, stops.get(index.wrapping_sub(1)), ends[0]),
+                    self.cut(&to, -way, length, stops.get(index + 2), ends[1]),
                 ];
-                self.stroke(ends, cuts, marks);
+                self.stroke([from, to], cuts, marks);
             }
         }
     }
 
-    /// The point that the line runs on to beyond an edge's end, if it is the one through that end.
+    /// Packs together the stops that show, and counts them. The first and last few edges stay as they are, since
+    /// another path is cut to fit them.
     #[inline(always)]
-    fn beyond(&self, [end, other]: [u32; 2]) -> Option<u32> {
-        match self.geometry.joins[end as usize] {
-            Join::Through([a, b]) if a == other => Some(b),
-            Join::Through([a, b]) if b == other => Some(a),
-            _ => None,
+    fn simplify(&self, stops: &mut [Dot], fixed_first: usize, fixed_last: usize) -> usize {
+        let look = self.look;
+        let is_speckled = look.variety + look.twinkle > 0.0 || matches!(look.color_by, ColorBy::Random | ColorBy::File);
+        if is_speckled || look.style == Style::Nodes || !self.geometry.points.size.is_empty() {
+            return stops.len();
         }
+        let (near, last) = (self.lens().near(), stops.len() - 1);
+        let (mut count, mut anchor, mut swept) = (1, stops[0].at, 0.0);
+        for index in 1..last {
+            // The area that the chord from the anchor has swept, over its length, bounds how far the path has strayed.
+            let (so_far, chord) = (stops[index].at - anchor, stops[index + 1].at - anchor);
+            swept += so_far.perp_dot(chord).abs();
+            let span = chord.length_squared();
+            let is_close = swept * swept <= self.viewport.tolerance.powi(2) * span
+                && span <= LONGEST * LONGEST
+                && span >= so_far.length_squared();
+            let is_fixed =
+                index <= fixed_first || index + fixed_last >= last || stops[index].z.min(stops[index + 1].z) <= near;
+            if is_fixed || !is_close {
+                (anchor, swept) = (stops[index].at, 0.0);
+                stops[count] = stops[index];
+                count += 1;
+            }
+        }
+        stops[count] = stops[last];
+        count + 1
     }
 
+    /// How a stroke stops at one of its ends, where the path goes on to `next` or else ends in some way.
     #[inline(always)]
-    fn onward<S: Simd>(&self, simd: S, edges: &[[u32; 2]], end: usize) -> Projected<S> {
-        let indices = lanes(edges.iter().map(|edge| self.beyond([edge[end], edge[1 - end]]).unwrap_or(0)));
-        self.project(simd, &self.placement.now, &self.gather(simd, &indices))
-    }
-
-    #[inline(always)]
-    fn cut<S: Simd>(
-        &self,
-        edge: [u32; 2],
-        end: &Dot,
-        (inward, length): (Vec2, f32),
-        onward: &Projected<S>,
-        lane: usize,
-    ) -> Cut {
-        if self.look.style == Style::Nodes {
+    fn cut(&self, end: &Dot, inward: Vec2, length: f32, next: Option<&Dot>, ending: End) -> Cut {
+        let next = match (next, ending) {
             // Where the line's sides leave the node.
-            return Cut { normal: inward, inset: end.radius * (NODE * NODE - 1.0).sqrt() - 0.5 };
-        }
-        if self.beyond(edge).is_none() {
-            return match self.geometry.joins[edge[0] as usize] {
-                Join::End => Cut::ROUND,
-                Join::Through(_) => Cut { normal: inward, inset: end.radius },
-            };
-        }
-        let next =
-            self.in_front(end, &Dot { at: Vec2::new(onward.x[lane], onward.y[lane]), z: onward.z[lane], ..*end });
+            _ if self.look.style == Style::Nodes => {
+                return Cut { normal: inward, inset: end.radius * (NODE * NODE - 1.0).sqrt() - 0.5 };
+            }
+            (Some(next), _) => self.in_front(end, next),
+            (None, End::Abutting) => return Cut { normal: inward, inset: end.radius },
+            (None, _) => return Cut::ROUND,
+        };
         let (outward, next_length) = (next.at - end.at).normalize_and_length();
         // Both strokes are cut along the line that halves their angle, unless the turn is so sharp that the cut
         // would run past the shorter one's far end.
         let (normal, opening) = (inward - outward).normalize_and_length();
-        let is_hairpin =
-            end.radius * (4.0 - opening * opening).max(0.0).sqrt() >= opening * length.min(next_length).max(end.radius);
+        let run = end.radius * (4.0 - opening * opening).max(0.0).sqrt();
+        let is_hairpin = run >= opening * length.min(next_length).max(end.radius);
         Cut::square(if is_hairpin || next_length == 0.0 { inward } else { normal })
     }
 }

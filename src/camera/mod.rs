@@ -45,7 +45,7 @@ pub(crate) struct Camera<'a> {
     pub pieces: Vec<Piece>,
 }
 
-/// Some of one layer's points, edges or triangles, in some of its placements.
+/// Some of one layer's points, paths or triangles, in some of its placements.
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
     pub layer: usize,
@@ -57,7 +57,7 @@ pub(crate) struct Piece {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Part {
     Triangles,
-    Edges,
+    Paths,
     Points,
 }
 
@@ -67,11 +67,11 @@ impl<'a> Camera<'a> {
         let placements: Vec<_> =
             shot.subjects.iter().map(|subject| placement::place(shot, subject, &viewport)).collect();
         let mut pieces = Vec::new();
-        for part in [Part::Triangles, Part::Edges, Part::Points] {
+        for part in [Part::Triangles, Part::Paths, Part::Points] {
             for (layer, Subject { geometry, look, .. }) in shot.subjects.iter().enumerate() {
                 let (items, most) = match part {
                     Part::Triangles if look.style == Style::Solid => (geometry.triangles.len(), PIECE / 4),
-                    Part::Edges if look.style.has_lines() => (geometry.edges.len(), PIECE / 4),
+                    Part::Paths if look.style.has_lines() => (geometry.route.len(), PIECE / 2),
                     Part::Points if look.style.has_dots() => (geometry.points.len(), PIECE),
                     _ => continue,
                 };
@@ -96,7 +96,7 @@ impl<'a> Camera<'a> {
                 (Sight { shot: self.shot, viewport, geometry, look, placement, part: piece.part }, piece.items.clone());
             match piece.part {
                 Part::Triangles => dispatch!(Level::new(), simd => sight.faces(simd, items, marks)),
-                Part::Edges => dispatch!(Level::new(), simd => sight.lines(simd, items, marks)),
+                Part::Paths => dispatch!(Level::new(), simd => sight.lines(simd, items, marks)),
                 Part::Points => dispatch!(Level::new(), simd => sight.dots(simd, items, marks)),
             }
         }

@@ -23,11 +23,20 @@ pub(crate) struct Placement {
     pub before: Affine3A,
     /// The dot product of this and a wrapped point is how deep that is in the field, from 0 at the eye to 1.
     pub deep: Vec4,
-    /// How steeply the light rises from the near and from the far end. Without it, the layer has no ends.
-    pub fade: Option<[f32; 2]>,
+    /// Without it, the layer has no ends.
+    pub fade: Option<Fade>,
     pub gain: f32,
     /// If each point runs on a clock of its own: the age, in loops, of one that started at phase 0.
     pub age: Option<f32>,
+}
+
+/// How steeply the light rises from the two ends of the field, and in units from the eye's plane, which a thick ring or
+/// a tunnel seen from the side reaches before its end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fade {
+    pub near: f32,
+    pub far: f32,
+    pub eye: f32,
 }
 
 /// Every copy of a layer that may be in view.
@@ -54,9 +63,10 @@ impl Shot {
     }
 
     /// The slopes of the fades at both ends of a field of some length.
-    pub(super) fn fade_of(&self, subject: &Subject, length: f32) -> Option<[f32; 2]> {
-        let near = (0.7 * self.lens.fov / length).min(0.3);
-        Some([near, 0.7].map(|share| 1.0 / (share * subject.look.fade).max(1e-9)))
+    pub(super) fn fade_of(&self, subject: &Subject, length: f32) -> Option<Fade> {
+        let near = (self.lens.fov / length).min(0.3);
+        let [near, far] = [near, 0.7].map(|share| 1.0 / (share * subject.look.fade).max(1e-9));
+        Some(Fade { near, far, eye: near / length })
     }
 }
 

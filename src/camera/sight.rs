@@ -3,7 +3,7 @@
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use glam::{Affine3A, Vec2, Vec4};
 
-use super::placement::RESTART;
+use super::placement::{Fade, RESTART};
 use super::{Dot, Lens, Look, Part, Placement, Shot, Viewport};
 use crate::recipe::Palette;
 use crate::recipe::shared::ColorBy;
@@ -11,8 +11,9 @@ use crate::scene::Geometry;
 
 pub(super) const LANES: usize = 16;
 
-/// The rarest star is about this many times the usual radius.
-pub(crate) const GIANT: f32 = 8.0;
+/// The radii of the commonest and of the rarest star, as factors on the usual one.
+pub(crate) const DWARF: f32 = 0.75;
+pub(crate) const GIANT: f32 = 2.3;
 
 /// x, y and z of sixteen points.
 pub(super) type Positions<S> = [f32x16<S>; 3];
@@ -65,7 +66,7 @@ impl Sight<'_> {
 
     /// Some points by their indices, wrapped.
     #[inline(always)]
-    pub(super) fn gather<S: Simd>(&self, simd: S, indices: &[u32; LANES]) -> Positions<S> {
+    fn gather<S: Simd>(&self, simd: S, indices: &[u32; LANES]) -> Positions<S> {
         let points = &self.geometry.points;
         self.wrap([
             gather(simd, &points.x, indices),
@@ -100,18 +101,22 @@ impl Sight<'_> {
         let deep = dot(placement.deep, positions);
 
         let mut gain = f32x16::splat(simd, placement.gain);
-        if let Some([near, far]) = placement.fade {
-            gain *= ease(deep * near) * ease(deep.mul_add(-far, far));
+        let mut tone = deep;
+        if let Some(Fade { near, far, eye }) = placement.fade {
+            gain *= ease(deep * near) * ease(deep.mul_add(-far, far)) * ease((z + self.lens().fov) * eye);
+            // The near end fills most of the frame, so it gets more than its share of the palette.
+            tone = (deep + deep) / (deep + 1.0);
         }
         if let Some(age) = placement.age {
             let age = -share(hash(luck), 16, 16) + age;
             gain *= ease(age.min(-age + 1.0) / RESTART);
         }
         if look.variety > 0.0 {
-            // Stars follow a power law: a star with twice the light is about half as common.
-            let size = (share(luck, 16, 16) + (0.6 / GIANT).powi(4)).sqrt().sqrt().recip() * 0.6;
-            radius *= (size - 1.0).mul_add(look.variety, 1.0);
-            gain *= (size * size * 1.2 - 1.0).mul_add(look.variety, 1.0);
+            // Stars follow a power law: a star with twice the light is about half as common. Most of that light goes
+            // into brightness, and a little into size.
+            let rarity = (share(luck, 16, 16) + (DWARF / GIANT).powi(8)).sqrt().sqrt().recip();
+            radius *= rarity.sqrt().mul_add(DWARF, -1.0).mul_add(look.variety, 1.0);
+            gain *= (rarity * rarity).mul_add(rarity * 0.25, -1.0).mul_add(look.variety, 1.0);
         }
         if look.twinkle > 0.0 {
             let pace = share(luck, 15, 1).mul_add(2.0, 2.0);
@@ -126,7 +131,7 @@ impl Sight<'_> {
         }
 
         let tone = match look.color_by {
-            ColorBy::Depth | ColorBy::File => deep,
+            ColorBy::Depth | ColorBy::File => tone,
             ColorBy::Part => f32x16::splat(simd, f32::from(self.part == Part::Points)),
             ColorBy::Random => share(luck, 0, 8),
             ColorBy::Along if points.tone.is_empty() => index.to_float::<f32x16<S>>() / points.len() as f32,
@@ -147,7 +152,19 @@ impl Sight<'_> {
         Dot { at: Vec2::new(x, y), radius, z, color: color * self.look.gain * seen.gains[lane] }
     }
 
-    /// The corners of up to sixteen edges or triangles.
+    /// Adds the first few of the points that were seen.
+    #[inline(always)]
+    pub(super) fn extend(&self, dots: &mut Vec<Dot>, seen: &Seen, count: usize) {
+        // Whole vectors are quicker to write than a varying number of lanes.
+        let (mut lanes, end) = ([Dot::default(); LANES], dots.len() + count);
+        for (lane, dot) in lanes.iter_mut().enumerate() {
+            *dot = self.dot(seen, lane);
+        }
+        dots.extend_from_slice(&lanes);
+        dots.truncate(end);
+    }
+
+    /// Up to sixteen points, by their indices.
     #[inline(always)]
     pub(super) fn see_some<S: Simd>(&self, simd: S, indices: impl Iterator<Item = u32>) -> Seen {
         let indices = lanes(indices);
@@ -165,7 +182,7 @@ pub(crate) fn by_lane<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [[f32; 4]; LANES
 
 /// Up to sixteen indices. The lanes left over hold point 0.
 #[inline(always)]
-pub(super) fn lanes(indices: impl Iterator<Item = u32>) -> [u32; LANES] {
+fn lanes(indices: impl Iterator<Item = u32>) -> [u32; LANES] {
     let mut lanes = [0; LANES];
     lanes.iter_mut().zip(indices).for_each(|(lane, index)| *lane = index);
     lanes

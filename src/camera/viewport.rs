@@ -13,19 +13,21 @@ pub(crate) struct Viewport {
     pub unit: f32,
     /// The vanishing point.
     pub centre: Vec2,
+    /// Edges are drawn as one stroke while it stays within this many pixels of them all.
+    pub tolerance: f32,
 }
 
 impl Viewport {
     /// `center` is in units right of and above the frame's middle.
     pub fn new(size: UVec2, center: Vec2) -> Self {
         let unit = size.min_element() as f32 / SHORT_SIDE;
-        Self { size, unit, centre: size.as_vec2() / 2.0 + center * Vec2::new(unit, -unit) }
+        Self { size, unit, centre: size.as_vec2() / 2.0 + center * Vec2::new(unit, -unit), tolerance: 0.1 }
     }
 
     /// The same picture at another resolution, with a margin of pixels on every side.
     pub fn rescaled(&self, factor: f32, margin: u32) -> Self {
         let size = (self.size.as_vec2() * factor).ceil().as_uvec2() + 2 * margin;
-        Self { size, unit: self.unit * factor, centre: self.centre * factor + margin as f32 }
+        Self { size, unit: self.unit * factor, centre: self.centre * factor + margin as f32, ..*self }
     }
 
     /// The lowest and the highest corner, in units from the vanishing point.

@@ -1,13 +1,14 @@
 //! `starcurve export`
 
 use std::io::{self, IsTerminal};
+use std::num::NonZero;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::source::Source;
 use super::terminal::{say, with_progress};
 use crate::error::{Error, Result};
-use crate::export::{Export, Shard};
+use crate::export::{Codec, Export, Shard};
 use crate::library::Library;
 use crate::recipe::{Rate, Size, parse_seconds};
 
@@ -28,10 +29,10 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// Pixels (1920x1080), a name (4k, square, vertical) or paper (a3@300dpi, 500x700mm) [default: 1920x1080; 640x360
-    /// for a GIF]
+    /// for GIF and APNG; a4-landscape for SVG]
     #[arg(long)]
     size: Option<Size>,
-    /// Frames per second; 29.97 and 23.976 are exact [default: 60; 25 for a GIF]
+    /// Frames per second; 29.97 and 23.976 are exact [default: 60; 25 for GIF; 30 for APNG]
     #[arg(long)]
     fps: Option<Rate>,
     /// The moment of a still, in seconds or as 1:30
@@ -49,6 +50,15 @@ pub(super) struct Args {
     /// Bits in each channel of a PNG
     #[arg(long, value_parser = ["8", "16"], default_value = "8")]
     bits: String,
+    /// What a .mov holds [default: prores]
+    #[arg(long, ignore_case = true)]
+    codec: Option<Codec>,
+    /// How many pens an SVG's colours are reduced to [default: 1]
+    #[arg(long, value_name = "N")]
+    pens: Option<NonZero<u8>>,
+    /// What an SVG leaves blank at each edge, in millimetres [default: 15]
+    #[arg(long, value_name = "MM", value_parser = |text: &str| text.trim_end_matches("mm").parse::<f64>())]
+    margin: Option<f64>,
     /// Keep the numbered frames that are there, and write the rest
     #[arg(long)]
     resume: bool,
@@ -59,11 +69,25 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, library: &Library) -> Result<()> {
-        let Self { source, output, size, fps, time, seconds, frames, shard, bits, resume, force } = self;
+        let Self { source, output, size, fps, time, seconds, frames, shard, bits, codec, pens, margin, resume, force } =
+            self;
         let mut recipe = source.recipe(library)?;
         (recipe.size, recipe.fps) = (size.or(recipe.size), fps.or(recipe.fps));
         let (name, is_unnamed) = (Some(source.name(&recipe)), output.is_none());
-        let export = Export { output, name, time, seconds, frames, shard, deep: bits == "16", resume, force };
+        let export = Export {
+            output,
+            name,
+            time,
+            seconds,
+            frames,
+            shard,
+            deep: bits == "16",
+            codec,
+            pens,
+            margin,
+            resume,
+            force,
+        };
 
         let job = export.plan(library.play(&recipe)?)?;
         job.notes().iter().for_each(|note| say("note", note));

@@ -3,11 +3,21 @@
 use std::path::Path;
 
 use super::studio::{Movie, Still};
-use super::{Export, Whole, csv, gif, png};
+use super::{Export, Whole, apng, csv, exr, gif, png, svg, video};
 use crate::error::{Error, Result};
 use crate::recipe::{Rate, Size};
 
-pub(super) const ALL: &[Format] = &[png::FORMAT, csv::FORMAT, gif::FORMAT];
+pub(super) const ALL: &[Format] = &[
+    png::FORMAT,
+    exr::FORMAT,
+    svg::FORMAT,
+    csv::FORMAT,
+    gif::FORMAT,
+    apng::FORMAT,
+    video::MP4,
+    video::WEBM,
+    video::MOV,
+];
 
 /// The name under which a file's metadata holds its recipe.
 pub(super) const KEY: &str = "starcurve";
@@ -26,6 +36,8 @@ pub(super) struct Format {
     pub fps: Rate,
     /// The most frames that it can show in a second.
     pub fastest: Option<Rate>,
+    /// Whether a pen draws it, which suits other styles than light does.
+    pub is_plotted: bool,
     /// Refuses what it cannot write, before anything is drawn.
     pub check: fn(&Export, Size) -> Result<()>,
 }
@@ -48,6 +60,7 @@ impl Format {
             size: "1920x1080",
             fps: Rate::whole(60),
             fastest: None,
+            is_plotted: false,
             check: |_, _| Ok(()),
         }
     }
@@ -68,7 +81,12 @@ impl Format {
 
     /// Refuses an option that would be ignored.
     pub fn check_options(&self, export: &Export) -> Result<()> {
-        let given = [("--bits", export.deep)];
+        let given = [
+            ("--bits", export.deep),
+            ("--codec", export.codec.is_some()),
+            ("--pens", export.pens.is_some()),
+            ("--margin", export.margin.is_some()),
+        ];
         match given.into_iter().find(|(option, is_given)| *is_given && !self.options.contains(option)) {
             None => Ok(()),
             Some((option, _)) => Err(Error::usage(format!(

@@ -4,15 +4,13 @@ use std::fs::File;
 use std::io::{BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
-use quantette::PaletteSize;
 use quantette::color_map::{IndexedColorMap, NearestNeighborColorMap};
 use quantette::color_space::{oklab_to_srgb8, srgb8_to_oklab};
 use quantette::deps::palette::Srgb;
-use quantette::kmeans::{Kmeans, KmeansOptions};
-use quantette::wu::{BinnerF32x3, WuF32x3};
 
 use super::Whole;
 use super::format::{Format, KEY, Writer, damaged};
+use super::quantize::quantize;
 use super::studio::Movie;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -85,7 +83,7 @@ fn write(movie: &Movie, file: &mut Whole) -> Result<()> {
 
 impl Colors {
     fn of(movie: &Movie) -> Result<Self> {
-        let sky = match movie.studio.frame(0.0)?.light.background {
+        let sky = match movie.studio.background() {
             Background::Color(srgb) => srgb,
             Background::Transparent => [0; 3],
         };
@@ -112,9 +110,7 @@ impl Colors {
             .zip(counts)
             .flat_map(|(&color, count)| std::iter::repeat_n(color, (count as f64).cbrt().ceil() as usize));
         let votes: Vec<_> = votes.chain([sky_color]).collect();
-        let wu = WuF32x3::run_slice(&votes, BinnerF32x3::oklab_from_srgb8()).map_err(Error::failure)?;
-        let first = wu.palette(PaletteSize::from_u8_clamped(SKY));
-        let chosen = Kmeans::run_slice(&votes, first, KmeansOptions::new()).map_err(Error::failure)?.into_palette();
+        let chosen = quantize(&votes, SKY)?;
 
         let mut palette: Vec<u8> = oklab_to_srgb8(&chosen).into_iter().flat_map(<[u8; 3]>::from).collect();
         palette.resize(3 * usize::from(SKY), 0);

@@ -31,8 +31,8 @@ impl Export {
     ///
     /// # Errors
     /// If the options do not fit the format or each other, or an animated value leaves its range in some frame.
-    pub fn plan(&self, player: Player) -> Result<Job> {
-        let given = player.recipe();
+    pub fn plan(&self, mut player: Player) -> Result<Job> {
+        let given = &player.recipe().clone();
         let (target, format) = Target::of(self, self.name.as_deref().unwrap_or(&given.sketch))?;
         let is_still = match (&target, format.writer) {
             (Target::File(_), Writer::Still(_)) => true,
@@ -48,7 +48,12 @@ impl Export {
         let size = given.size.map_or_else(|| format.size.parse(), Ok)?;
         (format.check)(self, size)?;
 
-        let (mut recipe, mut notes) = (player.whole_recipe(), player.notes());
+        let mut notes = player.notes();
+        if let Some(style) = player.style_for_a_pen().filter(|_| format.is_plotted) {
+            player = player.revised(&given.clone().with("style", style))?;
+            notes.push(format!("using style={style}, which suits a pen; name a style to have another"));
+        }
+        let mut recipe = player.whole_recipe();
         recipe.size = Some(size);
         let schedule = if is_still {
             Schedule::still(self.time.or(given.time).unwrap_or(0.0))

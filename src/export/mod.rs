@@ -1,18 +1,24 @@
 //! From frames to files. Each format is one file here, and one row of [`format::ALL`].
 
+mod apng;
 mod csv;
+mod exr;
 mod format;
 mod gif;
 mod job;
 mod png;
 mod progress;
+mod quantize;
 mod schedule;
 mod sequence;
 mod sheet;
 mod studio;
+mod svg;
 mod target;
+mod video;
 mod whole;
 
+use std::num::NonZero;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -22,6 +28,7 @@ pub use progress::Progress;
 pub use schedule::Shard;
 pub(crate) use sheet::Sheet;
 pub(crate) use target::unused_path;
+pub use video::Codec;
 pub(crate) use whole::Whole;
 
 /// What to write. The size, the frame rate and a still's time are in the player's [`Recipe`](crate::Recipe).
@@ -53,6 +60,12 @@ pub struct Export {
     pub shard: Option<Shard>,
     /// Sixteen bits in each channel, not eight.
     pub deep: bool,
+    /// What a `.mov` holds, if not ProRes.
+    pub codec: Option<Codec>,
+    /// How many pens an SVG has, if not one.
+    pub pens: Option<NonZero<u8>>,
+    /// Millimetres that an SVG leaves blank at each edge, if not 15.
+    pub margin: Option<f64>,
     /// Keep the frames that are there, and write the rest.
     pub resume: bool,
     /// Replace files that are there.

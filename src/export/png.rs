@@ -68,7 +68,7 @@ impl Layout {
 }
 
 fn write(still: &Still, file: &mut Whole) -> Result<()> {
-    let alpha = still.frame.light.background == Background::Transparent;
+    let alpha = still.studio.background() == Background::Transparent;
     let layout = Layout { size: still.studio.size, alpha, deep: still.studio.export.deep };
     let (failed, failed_io) = (file.failed(), file.failed());
     let mut writer = layout.encoder(file.file(), &still.recipe).and_then(Encoder::write_header).map_err(&failed)?;

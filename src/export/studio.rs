@@ -1,5 +1,6 @@
 //! What a format's writer draws with.
 
+use std::path::PathBuf;
 use std::sync::mpsc::sync_channel;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -8,7 +9,7 @@ use super::schedule::Schedule;
 use super::{Export, Progress};
 use crate::error::Result;
 use crate::player::Player;
-use crate::recipe::{Recipe, Size};
+use crate::recipe::{Background, Recipe, Size};
 use crate::render::{Frame, Pixel, Renderer};
 
 /// The most pixels in all the frames that are being encoded at once. A larger frame comes in strips.
@@ -44,7 +45,15 @@ impl<'a> Studio<'a> {
         Self { export, size, progress, player: player.into(), renderer: Renderer::default().into() }
     }
 
-    pub fn frame(&self, time: f64) -> Result<Frame> {
+    pub fn background(&self) -> Background {
+        lock(&self.player).background()
+    }
+
+    pub fn sound(&self) -> Option<PathBuf> {
+        lock(&self.player).sound().map(|(path, _)| path.to_owned())
+    }
+
+    fn frame(&self, time: f64) -> Result<Frame> {
         self.progress.check()?;
         lock(&self.player).frame(time)
     }

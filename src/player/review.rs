@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Player;
 use crate::camera::Progress;
 use crate::error::{Error, Result, did_you_mean};
+use crate::recipe::shared::Style;
 use crate::recipe::{Kind, Moment, Reading, Readings, Recipe, shared};
 use crate::scene::Flow;
 
@@ -41,6 +42,18 @@ impl Player {
             }
         }
         recipe
+    }
+
+    /// The style to plot with, where the user has chosen none and the default is not the best: a curve as a line, and
+    /// a wireframe with its hidden lines removed.
+    pub(crate) fn style_for_a_pen(&self) -> Option<&'static str> {
+        let (shape, style) = (&self.stage.scene.layers[0].shape, self.settings.dresses[0].look.style);
+        match shape.flow() {
+            _ if self.recipe.get("style").is_some() => None,
+            Flow::Rings if style == Style::Dots => Some("lines"),
+            Flow::Stands if style.has_lines() && shape.check(Style::Solid).is_ok() => Some("solid"),
+            _ => None,
+        }
     }
 
     /// Refuses values that are wrong even though nothing has read them, and sound with no file to come from.

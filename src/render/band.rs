@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x16, prelude::*, u8x64};
+use fearless_simd::{f32x4, f32x16, i32x4, prelude::*, u8x64};
 use glam::{IVec2, Vec2, Vec4};
 
 /// Rows in a band.
@@ -29,6 +29,8 @@ pub(super) struct Band {
     light: Vec<Quad>,
     /// Which cells have been drawn on, in rows that are padded to whole vectors.
     touched: Vec<u8>,
+    /// Whether all of them count as drawn on, which is quicker than keeping track when most will be.
+    pub is_full: bool,
     /// The nearness and the coverage of the faces at each pixel of the columns `walled`.
     walls: Vec<Vec2>,
     walled: Range<i32>,
@@ -40,6 +42,36 @@ pub(super) fn cell_centres<S: Simd>(simd: S) -> [f32x16<S>; 2] {
     [f32x16::from_fn(simd, |lane| (lane / CELL) as f32 + 0.5), f32x16::from_fn(simd, |lane| (lane % CELL) as f32 + 0.5)]
 }
 
+/// One lane of each block of four, in all four of that block's lanes.
+#[inline(always)]
+pub(super) fn spread<S: Simd, const LANE: usize>(blocks: f32x16<S>) -> f32x16<S> {
+    let bytes = const {
+        let (mut bytes, mut byte) = ([0; 64], 0);
+        while byte < 64 {
+            bytes[byte] = (LANE * 4 + byte % 4) as u8;
+            byte += 1;
+        }
+        bytes
+    };
+    blocks.swizzle_dyn_within_blocks(u8x64::load_array(blocks.simd, bytes))
+}
+
+/// The whole parts of four numbers. This is one instruction, where a cast is several for each.
+#[inline(always)]
+pub(super) fn whole<S: Simd>(simd: S, numbers: Vec4) -> [i32; 4] {
+    f32x4::load_array(simd, numbers.to_array()).to_int::<i32x4<S>>().to_array()
+}
+
+#[inline(always)]
+fn add_row<S: Simd, const N: usize, const ROW: usize>(pixels: &mut [Vec4], inks: [(f32x16<S>, f32x16<S>); N]) {
+    let pixels = bytemuck::cast_slice_mut(&mut pixels[..CELL]);
+    let mut sum = f32x16::from_slice(inks[0].0.simd, pixels);
+    for (weights, color) in inks {
+        sum = spread::<S, ROW>(weights).mul_add(color, sum);
+    }
+    sum.store_slice(pixels);
+}
+
 impl Band {
     /// Readies an empty band for a place in a film.
     pub fn start(&mut self, top: usize, width: usize) {
@@ -49,7 +81,7 @@ impl Band {
             self.light.clear();
             self.light.resize(self.stride * (ROWS + 2 * CELL), Quad::zeroed());
         }
-        (self.top, self.width, self.walled) = (top as i32, width, 0..0);
+        (self.top, self.width, self.is_full, self.walled) = (top as i32, width, false, 0..0);
     }
 
     #[inline(always)]
@@ -59,11 +91,12 @@ impl Band {
 
     /// The columns and the film's rows whose pixel centres are inside both a box and this band.
     #[inline(always)]
-    pub fn clip(&self, low: Vec2, high: Vec2) -> [Range<i32>; 2] {
-        let (first, end) =
-            (Vec2::new(0.0, self.top as f32), Vec2::new(self.width as f32, (self.top + ROWS as i32) as f32));
-        let [low, high] = [low, high].map(|corner| (corner + 0.5).max(first).min(end).as_ivec2());
-        [low.x..high.x, low.y..high.y]
+    pub fn clip<S: Simd>(&self, simd: S, low: Vec2, high: Vec2) -> [Range<i32>; 2] {
+        let [top, width] = [self.top as f32, self.width as f32];
+        let [first, end] =
+            [Vec2::new(0.0, top), Vec2::new(width, top + ROWS as f32)].map(|edge| Vec4::from((edge, edge)));
+        let [left, top, right, bottom] = whole(simd, (Vec4::from((low, high)) + 0.5).max(first).min(end));
+        [left..right, top..bottom]
     }
 
     /// Whether the cell at a corner has a pixel in this band.
@@ -73,28 +106,23 @@ impl Band {
         (1 - cell..self.width as i32).contains(&corner.x) && (1 - cell..ROWS as i32).contains(&(corner.y - self.top))
     }
 
-    /// Adds a colour to the cell of pixels at a corner, weighted for each pixel.
+    /// Adds colours to the cell of pixels at a corner, each weighted for each pixel.
     #[inline(always)]
     pub fn stamp<S: Simd, const N: usize>(&mut self, corner: IVec2, inks: [(f32x16<S>, f32x16<S>); N]) {
         let (column, row) = ((corner.x + CELL as i32) as usize, (corner.y - self.top + CELL as i32) as usize);
-        let flags = self.flags_in_row();
-        for first in [row / CELL * flags, (row + CELL - 1) / CELL * flags] {
-            self.touched[first + column / CELL] = 1;
-            self.touched[first + (column + CELL - 1) / CELL] = 1;
-        }
-
-        let light: &mut [f32] = bytemuck::cast_slice_mut(&mut self.light);
-        for down in 0..CELL {
-            let pixels = &mut light[(row + down) * self.stride * 16 + column * 4..][..16];
-            let simd = inks[0].0.simd;
-            // Each pixel's weight, in all four of its channels.
-            let spread = u8x64::from_fn(simd, |byte| (down * 4 + byte % 4) as u8);
-            let mut sum = f32x16::from_slice(simd, pixels);
-            for (weights, color) in inks {
-                sum = weights.swizzle_dyn_within_blocks(spread).mul_add(color, sum);
+        if !self.is_full {
+            let flags = self.flags_in_row();
+            for first in [row / CELL * flags, (row + CELL - 1) / CELL * flags] {
+                self.touched[first + column / CELL] = 1;
+                self.touched[first + (column + CELL - 1) / CELL] = 1;
             }
-            sum.store_slice(pixels);
         }
+        let stride = self.stride * CELL;
+        let light = &mut bytemuck::cast_slice_mut(&mut self.light)[row * stride + column..];
+        add_row::<S, N, 0>(light, inks);
+        add_row::<S, N, 1>(&mut light[stride..], inks);
+        add_row::<S, N, 2>(&mut light[2 * stride..], inks);
+        add_row::<S, N, 3>(&mut light[3 * stride..], inks);
     }
 
     /// Whether a face may be in front of the cell at a corner.
@@ -142,23 +170,14 @@ impl Band {
         rows.map(move |row| bytemuck::cast_slice_mut(&mut row[cells.clone()]))
     }
 
-    /// Notes that every cell may hold light.
-    pub fn touch_all(&mut self) {
-        self.touched.fill(1);
-    }
-
-    /// Whether [`drain`](Self::drain) will hand over every cell.
-    #[inline(always)]
-    pub fn is_all_touched(&self) -> bool {
-        let mut rows = self.touched.chunks(self.flags_in_row()).skip(1).take(ROWS / CELL);
-        rows.all(|flags| !flags[1..self.stride - 1].contains(&0))
-    }
-
     /// Hands over each cell that was drawn on, with its corner in the band and its four rows, and empties it.
     #[inline(always)]
     pub fn drain<S: Simd>(&mut self, simd: S, mut take: impl FnMut([usize; 2], [f32x16<S>; CELL])) {
         let flags = self.flags_in_row();
         for (down, touched) in self.touched.chunks_mut(flags).skip(1).take(ROWS / CELL).enumerate() {
+            if self.is_full {
+                touched.fill(1);
+            }
             touched[0] = 0;
             touched[self.stride - 1..].fill(0);
             let rows = &mut self.light[(down + 1) * CELL * self.stride..][..CELL * self.stride];

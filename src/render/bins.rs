@@ -6,9 +6,6 @@ use super::band::ROWS;
 use super::{dot, face, stroke};
 use crate::camera::{Dot, Face, Marks, Stroke};
 
-/// A mark that touches more bands than this is kept once and offered to them all, so memory cannot run away.
-const TALL: u16 = 6;
-
 /// One piece's marks.
 #[derive(Default)]
 pub(super) struct Bins {
@@ -18,81 +15,101 @@ pub(super) struct Bins {
     pub faces: Sorted<Face>,
 }
 
-/// Marks of one kind, band after band, each band's in their first order.
+/// Marks of one kind, each held once.
+///
+/// They are sorted into slots: those within band 0, those across bands 0 and 1, those within band 1, and so on. So a
+/// band's marks are three slots in a row.
 #[derive(Default)]
 pub(super) struct Sorted<T> {
     marks: Vec<T>,
-    /// Where each band's marks start, and then where the last one's end.
+    /// Where each slot starts. Slot 0 is empty, so that band 0 has three too.
     starts: Vec<u32>,
-    tall: Vec<(T, Range<u16>)>,
+    /// The marks that touch more than two bands, and the first and last of those.
+    tall: Vec<T>,
+    tall_bands: Vec<[u16; 2]>,
 }
 
 impl Bins {
     /// Takes the marks that touch some rows of the film, which start at a band's top.
     #[inline(always)]
-    pub fn fill(&mut self, marks: &mut Marks, rows: &Range<usize>, spans: &mut Vec<[u16; 2]>) {
+    pub fn fill(&mut self, marks: &mut Marks, rows: &Range<usize>, slots: &mut Vec<u32>) {
         stroke::spread_streaks(marks);
         let of_dot = |dot: &Dot| [dot.at.y - dot::reach(dot), dot.at.y + dot::reach(dot)];
-        self.dots.fill(&marks.dots, rows, spans, of_dot);
-        self.squares.fill(&marks.squares, rows, spans, of_dot);
-        self.strokes.fill(&marks.strokes, rows, spans, |stroke| stroke::bounds(stroke).map(|corner| corner.y));
-        self.faces.fill(&marks.faces, rows, spans, |face| face::bounds(face).map(|corner| corner.y));
+        self.dots.fill(&marks.dots, rows, slots, of_dot);
+        self.squares.fill(&marks.squares, rows, slots, of_dot);
+        self.strokes.fill(&marks.strokes, rows, slots, |stroke| stroke::bounds(stroke).map(|corner| corner.y));
+        self.faces.fill(&marks.faces, rows, slots, |face| face::bounds(face).map(|corner| corner.y));
         marks.clear();
     }
 }
 
 impl<T: Copy + Default> Sorted<T> {
-    /// A counting sort, in which a mark is copied to each of its bands.
+    /// A counting sort.
     #[inline(always)]
-    fn fill(&mut self, marks: &[T], rows: &Range<usize>, spans: &mut Vec<[u16; 2]>, extent: impl Fn(&T) -> [f32; 2]) {
+    fn fill(&mut self, marks: &[T], rows: &Range<usize>, slots: &mut Vec<u32>, extent: impl Fn(&T) -> [f32; 2]) {
         self.starts.clear();
         self.tall.clear();
+        self.tall_bands.clear();
         if marks.is_empty() {
             return;
         }
         let (top, height) = (rows.start as f32, rows.len() as f32);
-        // The number of pixel centres above a height. Adding 2²³ leaves that in the low bits, with no slow cast.
-        let above = |y: f32| ((y - top).max(0.0).min(height) + 8_388_608.0).to_bits() & 0x3f_ffff;
-        spans.clear();
-        spans.extend(marks.iter().map(|mark| {
-            let [first, end] = extent(mark).map(above);
-            if first < end { [(first / ROWS as u32) as u16, end.div_ceil(ROWS as u32) as u16] } else { [0, 0] }
-        }));
-
-        self.starts.resize(rows.len().div_ceil(ROWS) + 2, 0);
-        for (mark, span) in marks.iter().zip(spans.iter_mut()) {
-            let [first, end] = *span;
-            if end - first > TALL {
-                self.tall.push((*mark, first..end));
-                *span = [0, 0];
-            } else {
-                self.starts[usize::from(first) + 1] = self.starts[usize::from(first) + 1].wrapping_add(1);
-                self.starts[usize::from(end) + 1] = self.starts[usize::from(end) + 1].wrapping_sub(1);
-            }
+        let unsorted = 2 * rows.len().div_ceil(ROWS) + 1;
+        self.starts.resize(unsorted + 2, 0);
+        let bands_of = |mark: &T| {
+            let [high, low] = extent(mark);
+            let (first, end) = (centres_above(high - top, height), centres_above(low - top, height));
+            (first < end, [first / ROWS as u32, end.wrapping_sub(1) / ROWS as u32])
+        };
+        // A pass of its own, with no branch, so that it is vectorised.
+        slots.resize(marks.len(), 0);
+        for (mark, slot) in marks.iter().zip(slots.iter_mut()) {
+            let (is_inside, [first, last]) = bands_of(mark);
+            *slot = if is_inside && last <= first + 1 { first + last + 1 } else { unsorted as u32 };
         }
-        // Those were the changes in the count from band to band. Each entry becomes the start of the band before
-        // it, and moves on to its own as that band fills.
-        let (mut count, mut total) = (0_u32, 0);
-        for start in &mut self.starts {
-            count = count.wrapping_add(*start);
-            (*start, total) = (total, total + count);
-        }
+        let starts = &mut self.starts[..];
+        slots.iter().for_each(|&slot| starts[slot as usize + 1] += 1);
+        // Each entry becomes the start of the slot before it, and moves on to its own as that slot fills.
+        let total = starts[..=unsorted].iter_mut().fold(0, |total, start| total + std::mem::replace(start, total));
         if self.marks.len() < total as usize {
             self.marks.resize(total as usize, T::default());
         }
-        for (mark, &[first, end]) in marks.iter().zip(spans.iter()) {
-            for next in &mut self.starts[usize::from(first) + 1..usize::from(end) + 1] {
-                self.marks[*next as usize] = *mark;
+        // Writing in order brings the memory into the cache several times as fast as scattering over it would.
+        let (sorted, next) = (&mut self.marks[..total as usize], &mut starts[1..=unsorted]);
+        sorted.fill(T::default());
+        for (mark, &slot) in marks.iter().zip(slots.iter()) {
+            if let Some(next) = next.get_mut(slot as usize) {
+                sorted[*next as usize] = *mark;
                 *next += 1;
+            } else if let (true, bands) = bands_of(mark) {
+                self.tall.push(*mark);
+                self.tall_bands.push(bands.map(|band| band as u16));
             }
         }
+    }
+
+    /// The marks that touch a band and at most one other.
+    #[inline(always)]
+    pub fn short(&self, band: usize) -> &[T] {
+        self.starts
+            .get(2 * band..2 * band + 4)
+            .map_or(&[], |starts| &self.marks[starts[0] as usize..starts[3] as usize])
     }
 
     #[inline(always)]
     pub fn of_band(&self, band: usize) -> impl Iterator<Item = &T> {
-        let short =
-            self.starts.get(band..band + 2).map_or(&[][..], |ends| &self.marks[ends[0] as usize..ends[1] as usize]);
-        let tall = self.tall.iter().filter(move |(_, bands)| bands.contains(&(band as u16)));
-        short.iter().chain(tall.map(|(mark, _)| mark))
+        let tall = self
+            .tall
+            .iter()
+            .zip(&self.tall_bands)
+            .filter(move |(_, [first, last])| (*first..=*last).contains(&(band as u16)));
+        self.short(band).iter().chain(tall.map(|(mark, _)| mark))
     }
+}
+
+/// How many pixel centres are above a height. Adding 2²³ leaves that in the low bits, with no slow cast.
+#[inline(always)]
+fn centres_above(y: f32, most: f32) -> u32 {
+    let inside = if y > 0.0 { y } else { 0.0 };
+    (if inside < most { inside } else { most } + 8_388_608.0).to_bits() & 0xffff
 }

@@ -45,7 +45,7 @@ impl Light {
             (Background::Transparent, Blend::Ink) => Vec4::ONE,
             (Background::Transparent, _) => Vec4::ZERO,
         };
-        if !band.is_all_touched() {
+        if !band.is_full {
             let sky = self.cell::<S, P>(simd, [f32x16::splat(simd, 0.0); CELL], ground)[0];
             pixels.fill(sky);
         }
@@ -83,7 +83,11 @@ impl Light {
                 let spill = (red.max(green).max(blue) - 1.0).max(0.0) * SPILL;
                 for (channel, light) in color.iter_mut().enumerate() {
                     let behind = cover.mul_add(-ground[channel], ground[channel]);
-                    *light = if P::LINEAR { *light + behind } else { one - decay(*light + spill) * (one - behind) };
+                    *light = if P::LINEAR {
+                        *light + behind
+                    } else {
+                        tone_map(*light + spill).mul_add(one - behind, behind)
+                    };
                 }
             }
             Blend::Ink => {
@@ -129,8 +133,15 @@ impl Light {
     }
 }
 
-/// Nearly e to the minus something: (1 − x/8)⁸. It starts with a slope of −1, so the tone map is linear in the
-/// shadows, and it reaches 0.
+/// 1 − 1/(1 + x/2)². It is linear in the shadows, and its long shoulder keeps detail in a galaxy's core.
+#[inline(always)]
+fn tone_map<S: Simd>(light: f32x16<S>) -> f32x16<S> {
+    let light = light.min(1e6);
+    let numerator = light * light.mul_add(0.25, 1.0);
+    numerator / (numerator + 1.0)
+}
+
+/// Nearly e to the minus something: (1 − x/8)⁸, which reaches 0.
 #[inline(always)]
 fn decay<S: Simd>(amount: f32x16<S>) -> f32x16<S> {
     let root = amount.mul_add(-0.125, 1.0).max(0.0);
@@ -142,10 +153,10 @@ fn decay<S: Simd>(amount: f32x16<S>) -> f32x16<S> {
 /// The sRGB curve, within 1e-5. Its power is a smooth function of the fourth root, where a short polynomial fits.
 #[inline(always)]
 fn srgb<S: Simd>(linear: f32x16<S>) -> f32x16<S> {
-    let root = linear.sqrt().sqrt();
-    let mut curve = f32x16::splat(linear.simd, -0.062_758_99);
-    for coefficient in [0.272_752_24, -0.557_555_65, 1.244_214, 0.164_974, -0.061_629_705] {
-        curve = curve.mul_add(root, coefficient);
-    }
+    let square = linear.sqrt();
+    let root = square.sqrt();
+    // In pairs of terms, which do not wait for each other.
+    let (low, middle) = (root.mul_add(0.164_974, -0.061_629_705), root.mul_add(-0.557_555_65, 1.244_214));
+    let curve = root.mul_add(-0.062_758_99, 0.272_752_24).mul_add(linear, middle.mul_add(square, low));
     linear.simd_gt(0.003_130_8).select(curve, linear * 12.92)
 }

@@ -1,9 +1,9 @@
 //! Draws round dots and squares.
 
-use fearless_simd::{f32x4, f32x16, prelude::*};
+use fearless_simd::{f32x4, f32x16, i32x16, prelude::*};
 use glam::{IVec2, Vec2, Vec4};
 
-use super::band::{Band, CELL, cell_centres};
+use super::band::{Band, CELL, cell_centres, spread, whole};
 use super::kernel::{THINNEST, bar};
 use crate::camera::{Dot, Lens};
 
@@ -35,7 +35,7 @@ impl<S: Simd> Brush<'_, S> {
     pub fn dot(&mut self, dot: &Dot) {
         // At this size the eye cannot tell a circle from a square, and a square's light is exact.
         if dot.radius * SQUARED <= 1.0 {
-            self.speck(dot, dot.radius * SQUARED);
+            self.speck(dot, SQUARED);
         } else if dot.radius <= SMALL {
             self.small_disc(dot);
         } else {
@@ -46,10 +46,10 @@ impl<S: Simd> Brush<'_, S> {
     #[inline(always)]
     pub fn square(&mut self, dot: &Dot) {
         if dot.radius <= 1.0 {
-            return self.speck(dot, dot.radius);
+            return self.speck(dot, 1.0);
         }
         let (half, color) = (f32x16::splat(self.simd, dot.radius), self.ink(dot.color));
-        let [columns, rows] = self.band.clip(dot.at - reach(dot), dot.at + reach(dot));
+        let [columns, rows] = self.band.clip(self.simd, dot.at - reach(dot), dot.at + reach(dot));
         for row in rows.step_by(CELL) {
             for column in columns.clone().step_by(CELL) {
                 let [x, y] = self.offsets(IVec2::new(column, row), dot.at);
@@ -58,21 +58,28 @@ impl<S: Simd> Brush<'_, S> {
         }
     }
 
-    /// A square that fits in one cell.
+    /// A square that fits in one cell. Half its side is the dot's radius times `factor`.
     #[inline(always)]
-    fn speck(&mut self, dot: &Dot, half: f32) {
-        let corner = (dot.at - 1.5).floor().as_ivec2();
+    fn speck(&mut self, dot: &Dot, factor: f32) {
+        let place = f32x16::block_splat(f32x4::load_array(self.simd, [dot.at.x, dot.at.y, dot.radius, dot.z]));
+        let floor = (place - 1.5).floor();
+        let whole = floor.to_int::<i32x16<S>>();
+        let corner = IVec2::new(whole[0], whole[1]);
         if self.band.overlaps(corner) {
-            let [x, y] = self.offsets(corner, dot.at);
-            let (drawn, dimming) = (f32x16::splat(self.simd, half.max(THINNEST)), (half / THINNEST).min(1.0));
-            self.stamp(corner, bar(x, drawn) * bar(y, drawn), self.ink(dot.color * (dimming * dimming)), dot.z);
+            let ([x, y], offset) = (cell_centres(self.simd), floor - place);
+            let (x, y) = (x + spread::<S, 0>(offset), y + spread::<S, 1>(offset));
+            let half = spread::<S, 2>(place) * factor;
+            let (drawn, dimming) = (half.max(THINNEST), (half * (1.0 / THINNEST)).min(1.0));
+            self.stamp(corner, (bar(x, drawn) * dimming) * (bar(y, drawn) * dimming), self.ink(dot.color), dot.z);
         }
     }
 
     #[inline(always)]
     fn small_disc(&mut self, dot: &Dot) {
         let cell = CELL as i32;
-        let first = (dot.at - 3.5).floor().as_ivec2();
+        // The margin keeps it positive, where the whole part is the floor.
+        let [left, top, ..] = whole(self.simd, Vec4::from((dot.at - 3.5 + 64.0, Vec2::ZERO)));
+        let first = IVec2::new(left, top) - 64;
         let corners = [first, first + IVec2::new(cell, 0), first + IVec2::new(0, cell), first + cell];
         let mut weights = [f32x16::splat(self.simd, 0.0); 4];
         for (weights, &corner) in weights.iter_mut().zip(&corners) {
@@ -90,7 +97,7 @@ impl<S: Simd> Brush<'_, S> {
     #[inline(always)]
     fn disc(&mut self, dot: &Dot) {
         let (outer, color) = (dot.radius + RIM, self.ink(dot.color));
-        let [columns, rows] = self.band.clip(dot.at - outer, dot.at + outer);
+        let [columns, rows] = self.band.clip(self.simd, dot.at - outer, dot.at + outer);
         for row in rows.step_by(CELL) {
             for column in columns.clone().step_by(CELL) {
                 let corner = IVec2::new(column, row);

@@ -46,7 +46,7 @@ impl DepthBuffer {
         let (mut left, mut right) = (i32::MAX, 0);
         for face in faces {
             let [low, high] = bounds(face);
-            let [columns, rows] = band.clip(low, high);
+            let [columns, rows] = band.clip(simd, low, high);
             if !columns.is_empty() && !rows.is_empty() {
                 (left, right) = (left.min(columns.start), right.max(columns.end));
                 (columns.start / TILE..=(columns.end - 1) / TILE)
@@ -101,7 +101,7 @@ fn sample<S: Simd>(
     let across = f32x16::from_fn(simd, |lane| (lane as f32 + 0.5) / 16.0);
     let down = f32x16::from_fn(simd, |lane| ((lane * 5 + 2) % 16) as f32 / 16.0 + 1.0 / 32.0);
     let [low, high] = bounds(face);
-    let [columns, rows] = band.clip(low, high);
+    let [columns, rows] = band.clip(simd, low, high);
     for row in rows {
         let y = down + row as f32;
         let mut columns = columns.start.max(tile.start)..columns.end.min(tile.end);

@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec4;
 use rayon::prelude::*;
 
-use super::band::{Band, ROWS};
+use super::band::{Band, CELL, ROWS};
 use super::bins::Bins;
 use super::dot::Brush;
 use super::face::DepthBuffer;
@@ -20,7 +20,7 @@ const BATCH: usize = 128;
 #[derive(Default)]
 struct Desk {
     marks: Marks,
-    spans: Vec<[u16; 2]>,
+    slots: Vec<u32>,
     band: Band,
     depths: DepthBuffer,
 }
@@ -44,6 +44,8 @@ pub(super) struct Exposure<'a> {
     pub rows: Range<usize>,
     /// A factor on the colours of all marks but faces.
     pub tint: Vec4,
+    /// Whether light will be added to every pixel afterwards.
+    pub is_full: bool,
 }
 
 impl Film {
@@ -88,9 +90,9 @@ impl Film {
 fn sort<'a>(bins: &'a mut Vec<Bins>, exposure: &Exposure, pieces: &[Piece]) -> &'a [Bins] {
     bins.resize_with(bins.len().max(pieces.len()), Bins::default);
     bins.par_iter_mut().zip(pieces).with_max_len(1).for_each(|(bins, piece)| {
-        DESK.with_borrow_mut(|Desk { marks, spans, .. }| {
+        DESK.with_borrow_mut(|Desk { marks, slots, .. }| {
             exposure.camera.project(piece, exposure.viewport, marks);
-            dispatch!(Level::new(), _ => bins.fill(marks, &exposure.rows, spans));
+            dispatch!(Level::new(), _ => bins.fill(marks, &exposure.rows, slots));
         });
     });
     &bins[..pieces.len()]
@@ -98,6 +100,9 @@ fn sort<'a>(bins: &'a mut Vec<Bins>, exposure: &Exposure, pieces: &[Piece]) -> &
 
 fn draw(band: &mut Band, depths: &mut DepthBuffer, bins: &[Bins], number: usize, exposure: &Exposure) {
     let lens = &exposure.camera.shot.lens;
+    // With a dot for every other cell, few cells stay dark.
+    let dots: usize = bins.iter().map(|bins| bins.dots.short(number).len()).sum();
+    band.is_full |= exposure.is_full || 2 * dots > band.width * ROWS / (CELL * CELL);
     dispatch!(Level::new(), simd => depths.draw(simd, band, lens, bins.iter().flat_map(|bins| bins.faces.of_band(number))));
     dispatch!(Level::new(), simd => brush(simd, band, lens, exposure.tint, bins, number));
 }

@@ -89,7 +89,6 @@ impl Glow {
     }
 
     pub fn add_to(&self, band: &mut Band) {
-        band.touch_all();
         self.enlargement.add(&self.levels[0], band.top as usize, 1.0, &mut band.rows());
     }
 }

@@ -99,7 +99,8 @@ impl Renderer {
         }
         let (viewport, pixels) = self.glow.film(&camera.viewport);
         let rows = 0..viewport.size.y as usize;
-        let exposure = Exposure { camera, pieces: &camera.pieces, viewport: &viewport, rows, tint: light.tint() };
+        let exposure =
+            Exposure { camera, pieces: &camera.pieces, viewport: &viewport, rows, tint: light.tint(), is_full: true };
         self.glow_film.expose(&exposure, pixels, |band, pixels| {
             let width = band.width;
             let mut copies = pixels.chunks_mut(width);
@@ -112,8 +113,14 @@ impl Renderer {
     }
 
     fn strip<P: Pixel>(&mut self, camera: &Camera, light: &Light, rows: Range<usize>, pixels: &mut [P]) {
-        let exposure =
-            Exposure { camera, pieces: &camera.pieces, viewport: &camera.viewport, rows, tint: light.tint() };
+        let exposure = Exposure {
+            camera,
+            pieces: &camera.pieces,
+            viewport: &camera.viewport,
+            rows,
+            tint: light.tint(),
+            is_full: light.glow != 0.0,
+        };
         self.film.expose(&exposure, pixels, |band, pixels| {
             if light.glow != 0.0 {
                 self.glow.add_to(band);

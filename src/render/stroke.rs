@@ -50,7 +50,7 @@ impl<S: Simd> Brush<'_, S> {
         let insets = [cuts[0].inset, cuts[1].inset + cuts[1].normal.dot(to.at - from.at)];
 
         let [low, high] = bounds(stroke);
-        let [columns, rows] = self.band.clip(low, high);
+        let [columns, rows] = self.band.clip(self.simd, low, high);
         // A long stroke crosses four rows in a narrow slab.
         let slope = way.x / way.y;
         let slab = (from.radius.max(to.radius).max(THINNEST) + 1.0) / way.y.abs() + 1.5 * slope.abs();

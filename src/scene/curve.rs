@@ -101,6 +101,6 @@ impl Curve {
         }
         let joined = (1..count).filter(|&next| branches[next as usize - 1] == branches[next as usize]);
         let closing = (trace.is_closed() && count > 2).then(|| [count - 1, 0]);
-        geometry.with_edges(joined.map(|next| [next - 1, next]).chain(closing).collect())
+        geometry.with_edges(&joined.map(|next| [next - 1, next]).chain(closing).collect::<Vec<_>>())
     }
 }

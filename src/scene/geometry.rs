@@ -1,5 +1,7 @@
 //! Shapes once they are sampled: plain arrays, ready for the camera.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use crate::recipe::shared::{Sampling, Style};
@@ -26,14 +28,13 @@ impl Style {
     }
 }
 
-/// A layer's points, and the edges or triangles that its style draws between them.
+/// A layer's points, and the paths or triangles that its style draws between them.
 #[derive(Debug, Default)]
 pub(crate) struct Geometry {
     pub points: Points,
-    /// A curve's are in order along it.
-    pub edges: Vec<[u32; 2]>,
-    /// One for each point, if there are edges.
-    pub joins: Vec<Join>,
+    /// The points of each path in turn. A curve's are in order along it.
+    pub route: Vec<u32>,
+    pub paths: Vec<Path>,
     pub triangles: Vec<Triangle>,
     /// The lowest and the highest corner of a box around the points.
     pub bounds: [Vec3; 2],
@@ -44,7 +45,7 @@ pub(crate) struct Geometry {
 }
 
 /// An array for each coordinate, as vector instructions want them. Those after `z` may be empty.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Points {
     pub x: Vec<f32>,
     pub y: Vec<f32>,
@@ -59,12 +60,21 @@ pub(crate) struct Points {
     pub color: Vec<[u8; 3]>,
 }
 
-/// How a line passes through a point.
+/// A line through some points. Each edge is in one path.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Path {
+    /// Its part of the route.
+    pub stops: Range<usize>,
+    pub ends: [End; 2],
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Join {
-    End,
-    /// It runs between these two neighbours. Any other edge stops short, so that no light is laid twice.
-    Through([u32; 2]),
+pub(crate) enum End {
+    Free,
+    /// It stops short of another path that runs through the point, so that no light is laid twice.
+    Abutting,
+    /// The line goes on in another path. The outermost stop belongs to that, and only shows the way.
+    Continued,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

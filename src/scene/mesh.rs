@@ -98,15 +98,18 @@ impl Mesh {
     pub(super) fn build(&self, style: Style, place: impl Fn(DVec3) -> Vec3) -> Result<Geometry> {
         let points = self.vertices.iter().map(|&vertex| place(vertex)).collect();
         let geometry = Geometry::from(Points { size: self.sizes.clone(), color: self.colors.clone(), ..points });
-        let geometry = match style {
+        Ok(match style {
             Style::Dots | Style::Squares => geometry,
-            Style::Lines | Style::Nodes => geometry.with_edges(self.edges()),
-            Style::Solid => Geometry { triangles: self.triangles(), ..geometry },
-        };
-        match geometry.edges.len().max(geometry.triangles.len()) > limits::FACES {
-            true => Err(Error::usage(format!("a layer may have {} edges or triangles at most", limits::FACES))),
-            false => Ok(geometry),
-        }
+            Style::Lines | Style::Nodes => geometry.with_edges(&within_limit(self.edges())?),
+            Style::Solid => Geometry { triangles: within_limit(self.triangles())?, ..geometry },
+        })
+    }
+}
+
+fn within_limit<T>(parts: Vec<T>) -> Result<Vec<T>> {
+    match parts.len() > limits::FACES {
+        true => Err(Error::usage(format!("a layer may have {} edges or triangles at most", limits::FACES))),
+        false => Ok(parts),
     }
 }
 

@@ -1,14 +1,11 @@
-//! Edges, joins and triangles, from faces and lines.
+//! Edges, triangles and hulls, from corners and faces.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::geometry::Triangle;
 use super::mesh::Chains;
-use super::{Geometry, Join, Mesh};
-
-/// The most edges at a point among which the straightest way through is sought.
-const CANDIDATES: usize = 6;
+use super::{Geometry, Mesh};
 
 impl Mesh {
     /// Every edge of a face and every step of a line, once.
@@ -70,25 +67,22 @@ pub(super) fn hull(corners: &[DVec3]) -> Chains {
 }
 
 impl Geometry {
-    /// Adds edges, and joins the straightest two at each point.
-    pub(super) fn with_edges(self, edges: Vec<[u32; 2]>) -> Self {
-        let mut neighbours = vec![(0_u8, [0; CANDIDATES]); self.points.len()];
-        for [from, to] in edges.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
-            let (count, list) = &mut neighbours[from as usize];
-            if let Some(slot) = list.get_mut(usize::from(*count)) {
-                (*slot, *count) = (to, *count + 1);
-            }
-        }
-        let join = |(point, (count, list)): (usize, &(u8, [u32; CANDIDATES]))| match list[..usize::from(*count)] {
-            [a, b] => Join::Through([a, b]),
-            ref list => {
-                let way = |to: u32| (self.points.at(to) - self.points.at(point as u32)).normalize_or_zero();
-                let pairs = list.iter().enumerate().flat_map(|(place, &a)| list[..place].iter().map(move |&b| [a, b]));
-                let bends = pairs.map(|[a, b]| (way(a).dot(way(b)), [a, b]));
-                bends.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Join::End, |(_, pair)| Join::Through(pair))
-            }
+    /// The same points, with the edges that a drawing of the triangles would show: not those inside a polygon, nor
+    /// those between two triangles that lie in one plane.
+    pub(crate) fn creases(&self) -> Self {
+        let sides = |triangle: &Triangle| {
+            let [a, b, c] = triangle.corners;
+            let [p, q, r] = triangle.corners.map(|corner| self.points.at(corner));
+            let (normal, face) = ((q - p).cross(r - p).try_normalize(), triangle.face);
+            [[a, b], [b, c], [c, a]].into_iter().filter_map(move |[a, b]| Some(([a.min(b), a.max(b)], face, normal?)))
         };
-        let joins = neighbours.par_iter().with_min_len(4096).enumerate().map(join).collect();
-        Self { edges, joins, ..self }
+        let mut sides: Vec<_> = self.triangles.iter().flat_map(sides).collect();
+        sides.par_sort_by_key(|(edge, ..)| *edge);
+        let is_crease = |shared: &&[(_, u32, Vec3)]| match shared {
+            [(_, face, normal), (_, other_face, other)] => face != other_face && normal.cross(*other).length() > 1e-4,
+            _ => true,
+        };
+        let edges: Vec<_> = sides.chunk_by(|a, b| a.0 == b.0).filter(is_crease).map(|shared| shared[0].0).collect();
+        Self::from(self.points.clone()).with_edges(&edges)
     }
 }

@@ -60,7 +60,9 @@ impl Sound {
         }
         // Fewer and larger writes than one for each packet, which would keep waking this thread.
         let output = format!("-map {} -ac 1 -ar {SAMPLE_RATE} -f f32le -flush_packets 0 pipe:1", ffmpeg::SOUND);
-        let args = ffmpeg::sound_input(path).into_iter().chain(output.split(' ').map(OsString::from));
+        let args = ffmpeg::sound_input(path, 0.0..limits::SOUND_SECONDS + 1.0)
+            .into_iter()
+            .chain(output.split(' ').map(OsString::from));
         let mut decoder = Process::decoder(args)?;
         let sound = Self::listen(decoder.output(), limits::SOUND_SECONDS)?;
         decoder.finish()?;

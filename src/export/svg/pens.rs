@@ -1,0 +1,41 @@
+//! Reduces a picture's colours to a few pens.
+
+use csscolorparser::Color;
+use quantette::color_map::{IndexedColorMap, NearestNeighborColorMap};
+use quantette::deps::palette::Oklab;
+
+use super::trace::Figure;
+use crate::error::Result;
+use crate::export::quantize::quantize;
+
+/// No pen is shown lighter than this in Oklab, since the paper is white.
+const LIGHTEST: f32 = 0.72;
+
+pub(super) struct Pen {
+    /// In sRGB.
+    pub color: [u8; 3],
+    pub figures: Vec<Figure>,
+}
+
+/// Gives each figure to the nearest of at most `count` pens. A single pen is black.
+pub(super) fn share_out(figures: Vec<Figure>, count: u8) -> Result<Vec<Pen>> {
+    if count == 1 || figures.is_empty() {
+        return Ok(vec![Pen { color: [0; 3], figures }]);
+    }
+    let in_oklab = |Figure { color, .. }: &Figure| {
+        let [l, a, b, _] = Color::from_linear_rgba(color.x, color.y, color.z, 1.0).to_oklaba();
+        Oklab::new(l, a, b)
+    };
+    let colors: Vec<_> = figures.iter().map(in_oklab).collect();
+    let chosen = quantize(&colors, count)?;
+    let pen = |color: &Oklab| {
+        let [r, g, b, _] = Color::from_oklaba(color.l.min(LIGHTEST), color.a, color.b, 1.0).clamp().to_rgba8();
+        Pen { color: [r, g, b], figures: Vec::new() }
+    };
+    let mut pens: Vec<_> = chosen.iter().map(pen).collect();
+    for (figure, pen) in figures.into_iter().zip(NearestNeighborColorMap::new(chosen).map_to_indices(&colors)) {
+        pens[usize::from(pen)].figures.push(figure);
+    }
+    pens.retain(|pen| !pen.figures.is_empty());
+    Ok(pens)
+}

@@ -1,0 +1,76 @@
+//! Joins figures into long lines, in an order that keeps the pen's travel short.
+
+use std::collections::{HashMap, HashSet};
+
+use glam::{IVec2, Vec2};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+use super::trace::Figure;
+
+type Line = Vec<Vec2>;
+
+pub(super) fn plan(figures: Vec<Figure>) -> Vec<Line> {
+    let mut drawn = HashSet::new();
+    let mut is_new = |line: &Line| {
+        let [a, b] = [line[0], line[1]].map(|point| place(point).to_array());
+        line.len() > 2 || drawn.insert([a.min(b), a.max(b)])
+    };
+    order(join(figures.into_iter().map(|figure| figure.points).filter(|line| is_new(line)).collect()))
+}
+
+/// Ends are the same if they agree to a thousandth of a millimetre.
+fn place(point: Vec2) -> IVec2 {
+    (point * 1000.0).round().as_ivec2()
+}
+
+fn ends(line: &Line) -> [Vec2; 2] {
+    [line[0], line[line.len() - 1]]
+}
+
+/// Walks from line to line wherever their ends meet.
+fn join(mut lines: Vec<Line>) -> Vec<Line> {
+    let mut meeting: HashMap<IVec2, Vec<usize>> = HashMap::new();
+    for (index, line) in lines.iter().enumerate().rev() {
+        ends(line).into_iter().for_each(|end| meeting.entry(place(end)).or_default().push(index));
+    }
+    // A walk has to end where an odd number of lines meet, so the fewest walks start there too.
+    let all = lines.iter().flat_map(ends);
+    let (odd, even): (Vec<_>, Vec<_>) = all.partition(|&end| meeting[&place(end)].len() % 2 == 1);
+
+    let mut walks = Vec::new();
+    for start in odd.into_iter().chain(even) {
+        let mut walk = vec![start];
+        while let Some(index) = meeting.get_mut(&place(walk[walk.len() - 1])).and_then(Vec::pop) {
+            let mut line = std::mem::take(&mut lines[index]);
+            if line.first().is_some_and(|&first| place(first) != place(walk[walk.len() - 1])) {
+                line.reverse();
+            }
+            walk.extend(line.into_iter().skip(1));
+        }
+        walks.extend((walk.len() > 1).then_some(walk));
+    }
+    walks
+}
+
+/// Always goes on to the nearest end of a line that is left.
+fn order(mut lines: Vec<Line>) -> Vec<Line> {
+    let entries = lines.iter().enumerate().flat_map(|(index, line)| {
+        ends(line)
+            .into_iter()
+            .zip([false, true])
+            .map(move |(end, is_last)| GeomWithData::new(end.to_array(), (index, is_last)))
+    });
+    let (mut tree, mut ordered, mut pen) = (RTree::bulk_load(entries.collect()), Vec::new(), Vec2::ZERO);
+    while let Some(GeomWithData { data: (index, is_last), .. }) = tree.pop_nearest_neighbor(pen.to_array()) {
+        let mut line = std::mem::take(&mut lines[index]);
+        if is_last {
+            line.reverse();
+        }
+        if let Some(&last) = line.last() {
+            pen = last;
+            ordered.push(line);
+        }
+    }
+    ordered
+}

@@ -1,0 +1,125 @@
+//! From a shot to what a pen can draw.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec4};
+use rayon::prelude::*;
+
+use super::NIB;
+use super::hide::Walls;
+use crate::camera::{Camera, Dot, Marks, Part, Shot, Subject};
+use crate::error::Result;
+use crate::export::Progress;
+use crate::recipe::Size;
+use crate::recipe::shared::Style;
+
+/// The camera's pixels along the longer side.
+const PIXELS: f32 = 4096.0;
+/// A pen cannot draw faintly, so what has less than this share of its light is left out.
+const FAINTEST: f32 = 0.12;
+/// The length of the stroke that stands for a dot, in millimetres. Plotting tools drop one of no length.
+const TICK: f32 = 0.05;
+/// What is left of a hidden line is dropped if it is shorter than this, in millimetres.
+const STUB: f32 = 0.15;
+
+/// A line or an outline, in millimetres from the margin's corner.
+pub(super) struct Figure {
+    pub points: Vec<Vec2>,
+    /// Linear.
+    pub color: Vec3,
+}
+
+struct Tracer {
+    walls: Walls,
+    /// Millimetres to a pixel.
+    scale: f32,
+    area: Vec2,
+}
+
+pub(super) fn figures(shot: &Shot, area: Vec2, progress: &Progress) -> Result<Vec<Figure>> {
+    // A solid is drawn as its edges, and its faces hide what is behind them.
+    let mut shot = shot.clone();
+    let solids = shot.subjects.iter().filter(|subject| subject.look.style == Style::Solid);
+    let outlines: Vec<_> = solids.map(outline).collect();
+    shot.subjects.extend(outlines);
+    shot.subjects.iter_mut().for_each(|subject| subject.look.gain = Vec4::ONE);
+
+    let scale = area.max_element() / PIXELS;
+    let pixels = (area / scale).round().max(Vec2::ONE).as_uvec2();
+    let mut camera = Camera::new(&shot, Size::new(pixels.x, pixels.y)?);
+    camera.viewport.tolerance = 0.0;
+    let marks_of = |piece| {
+        let mut marks = Marks::default();
+        progress.check().map(|()| camera.project(piece, &camera.viewport, &mut marks)).map(|()| marks)
+    };
+    let (faces, rest): (Vec<_>, Vec<_>) = camera.pieces.iter().partition(|piece| piece.part == Part::Triangles);
+    let faces = faces.into_par_iter().map(|piece| Ok(marks_of(piece)?.faces)).collect::<Result<Vec<_>>>()?;
+    let tracer = Tracer { walls: Walls::new(faces.iter().flatten(), shot.lens), scale, area };
+    let figures = rest.into_par_iter().map(|piece| Ok(tracer.trace(&marks_of(piece)?))).collect::<Result<Vec<_>>>()?;
+    Ok(figures.into_iter().flatten().collect())
+}
+
+fn outline(solid: &Subject) -> Subject {
+    let mut outline = Subject { geometry: Arc::new(solid.geometry.creases()), ..solid.clone() };
+    outline.look.style = Style::Lines;
+    outline
+}
+
+impl Tracer {
+    fn trace(&self, marks: &Marks) -> Vec<Figure> {
+        let streaks = marks.streaks.iter().map(|streak| [streak.dot, Dot { at: streak.from, ..streak.dot }]);
+        let lines = marks.strokes.iter().map(|stroke| stroke.ends).chain(streaks).flat_map(|ends| self.line(ends));
+        let dots = marks.dots.iter().filter_map(|dot| self.dot(dot, circle));
+        let squares = marks.squares.iter().filter_map(|square| {
+            self.dot(square, |half| {
+                [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)]
+                    .map(|corner| Vec2::from(corner) * half)
+                    .into()
+            })
+        });
+        lines.chain(dots).chain(squares).collect()
+    }
+
+    /// The parts of a line that are inside the margin and not hidden.
+    fn line(&self, [from, to]: [Dot; 2]) -> Vec<Figure> {
+        let color = from.color + to.color;
+        let [a, b] = [from.at, to.at].map(|end| end * self.scale);
+        let [mut enter, mut leave] = [0.0_f32, 1.0];
+        for axis in 0..2 {
+            let [low, high] = [0.0, self.area[axis]].map(|edge| (edge - a[axis]) / (b[axis] - a[axis]));
+            (enter, leave) = (enter.max(low.min(high)), leave.min(low.max(high)));
+        }
+        if from.color.w.max(to.color.w) < FAINTEST || enter >= leave {
+            return Vec::new();
+        }
+        let parts = self.walls.visible(&from, &to, [enter, leave]).into_iter();
+        let is_kept =
+            |&[start, end]: &[f32; 2]| [start, end] == [enter, leave] || (end - start) * a.distance(b) >= STUB;
+        let figure = |part: [f32; 2]| Figure {
+            points: part.map(|share| a.lerp(b, share).clamp(Vec2::ZERO, self.area)).into(),
+            color: color.truncate() / color.w,
+        };
+        parts.filter(is_kept).map(figure).collect()
+    }
+
+    /// A touch of the pen, or an outline if the dot is wider than that.
+    fn dot(&self, dot: &Dot, outline: impl Fn(f32) -> Vec<Vec2>) -> Option<Figure> {
+        let (centre, radius) = (dot.at * self.scale, dot.radius * self.scale - NIB / 2.0);
+        let reach = radius.max(TICK);
+        let is_inside = centre.min(self.area - centre).min_element() >= reach;
+        (is_inside && dot.color.w >= FAINTEST && !self.walls.visible(dot, dot, [0.0, 1.0]).is_empty()).then(|| {
+            let shape = if radius < TICK { vec![Vec2::X * -TICK / 2.0, Vec2::X * TICK / 2.0] } else { outline(radius) };
+            Figure {
+                points: shape.into_iter().map(|point| centre + point).collect(),
+                color: dot.color.truncate() / dot.color.w,
+            }
+        })
+    }
+}
+
+/// Enough corners to stay within about a hundredth of a millimetre.
+fn circle(radius: f32) -> Vec<Vec2> {
+    let corners = (22.0 * radius.sqrt()).ceil().max(6.0) as u32;
+    (0..=corners).map(|corner| Vec2::from_angle(TAU * (corner % corners) as f32 / corners as f32) * radius).collect()
+}
