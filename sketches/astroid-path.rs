@@ -4,8 +4,15 @@ use starcurve::prelude::*;
 
 pub fn sketch(_: &mut Params) -> Scene {
     curve(0.0..2.0 * TAU, |t| polar(t.cos(), t / 2.0).extend(t.sin()).map(|part| part.powi(3)))
-        .with("palette", "gilt")
-        .with("rings", 30)
-        .with("twist", 180)
-        .with("scale", 1.4)
+        .spun_about((1.0, 2.0, 0.0))
+        .with("spin", 1)
+        .with("palette", "ember")
+        .with("rings", 12)
+        .with("twist", 150)
+        .with("count", 1500)
+        .with("fov", 1500)
+        .with("depth", 6000)
+        .with("speed", 400)
+        .with("fade", 1)
+        .with("stars", 3000)
 }

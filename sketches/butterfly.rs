@@ -9,4 +9,7 @@ pub fn sketch(_: &mut Params) -> Scene {
     })
     .with("rings", 5)
     .with("depth", 3000)
+    .with("speed", 200)
+    .with("scale", 1.15)
+    .with("palette", "#fff0c0, #ffa040, #ff2f6d, #c11fd0, #5a2bff, #10a8e0")
 }

@@ -1,27 +1,31 @@
-//! Stars and dust, gathered into clouds by noise.
+//! Stars and dust, drawn out into clouds by noise.
 
 use starcurve::prelude::*;
 
 pub fn sketch(p: &mut Params) -> Scene {
     let noise = Noise::new(p.seed());
-    let wisp = p.float("wisp", 0.12, 0.02..=0.6, "How thick the wisps are");
+    let ribbons = p.int("ribbons", 18, 1..=60, "How many ribbons of dust run through a tile") as f64;
+    let swirl = p.float("swirl", 0.2, 0.0..=0.6, "How far the noise carries them");
     field(move |rng| {
-        // Dust keeps to the sheets where the noise is near zero. Few points are ever refused this often.
-        let mut place = rng.in_cube();
-        for _ in 0..40 {
-            if noise.fractal(place, 4).abs() < wisp * rng.unit() * (0.4 + noise.at(place + 0.5)) {
-                break;
-            }
-            place = rng.in_cube();
-        }
-        Star { tone: 0.5 + 0.6 * noise.at(-place) + 0.05 * rng.normal(), ..Star::at(place) }
+        // Flat ribbons lie along z. The noise folds them like smoke, and they shine where a fold is seen edge on.
+        let ribbon = (rng.unit() * ribbons).floor() + 0.5;
+        let middle = polar(0.1 + 0.65 * ribbon / ribbons, 2.4 * ribbon);
+        let mut place = (middle + polar(0.06 * rng.normal(), ribbon)).extend(rng.range(-1.0..1.0));
+        place += rng.in_haze() * 0.05 * rng.unit().powi(4);
+        let drift = DVec3::from([0.0, 0.7, 1.4].map(|shift| noise.fractal(place * dvec3(2.0, 1.0, 1.0) + shift, 4)));
+        let light = (0.55 + drift.z).max(0.05).powi(2);
+        let tone = 0.5 + 0.35 * (1.3 * ribbon).sin() + 0.3 * drift.x;
+        Star { light, tone, ..Star::at(place + swirl * drift * dvec3(0.56, 1.0, 1.0)) }
     })
-    .with("count", 500_000)
-    .with("depth", 1620)
-    .with("speed", 108)
-    .with("variety", 0.6)
-    .with("palette", "dusk")
-    .with("glow", 3)
-    .with("stars", 8000)
-    .brightened(0.5)
+    .brightened(1.1)
+    .with("count", 420_000)
+    .with("depth", 2250)
+    .with("speed", 125)
+    .with("variety", 0.15)
+    .with("fade", 1)
+    .with("fov", 760)
+    .with("radius", 1)
+    .with("glow", 2.5)
+    .with("stars", 16_000)
+    .with("palette", "#ffc070, #ff5c48, #e02090, #7030ff, #2070ff, #30e0e0")
 }

@@ -13,7 +13,12 @@ pub fn sketch(p: &mut Params) -> Scene {
         "plane" => family(DVec3::ONE).into_iter().filter(|corner| corner.y > 0.0).collect(),
         _ => [family(DVec3::ONE), family(dvec3(0.0, 1.0 / golden, golden))].concat(),
     };
-    mesh(Mesh::convex(corners)).with("style", "nodes").with("radius", 2.5).with("palette", "neon").brightened(2.0)
+    mesh(Mesh::convex(corners))
+        .with("style", "nodes")
+        .with("yaw", 12)
+        .with("radius", 2.5)
+        .with("palette", "neon")
+        .brightened(2.0)
 }
 
 /// A point with its signs changed and its axes cycled in every way, each once.

@@ -9,5 +9,5 @@ pub fn sketch(_: &mut Params) -> Scene {
         .with("speed", 180)
         .with("variety", 1)
         .with("twinkle", 0.25)
-        .with("radius", 2)
+        .with("radius", 1.7)
 }

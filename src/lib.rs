@@ -54,7 +54,7 @@ pub use export::{Codec, Export, Job, Progress, Shard};
 pub use library::{Entry, Library};
 pub use player::{Player, Sketch};
 pub use recipe::{Params, Rate, Recipe, Size};
-pub use render::{Frame, Pixel, Renderer};
+pub use render::{Device, Frame, Pixel, Renderer};
 
 /// All that a sketch needs.
 pub mod prelude {

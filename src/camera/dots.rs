@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use glam::{Vec2, Vec4};
 
-use super::sight::{GIANT, LANES, Positions, Projected, Sight};
+use super::sight::{LANES, Positions, Projected, Sight};
 use super::{Blur, Cut, Dot, Marks, Streak};
 use crate::recipe::shared::Style;
 
@@ -16,7 +16,7 @@ const BLOCK: usize = 1024;
 pub(super) const NODE: f32 = 3.0;
 
 /// Pixels beyond its radius that a mark's soft edge may reach.
-pub(super) const FRINGE: f32 = 2.0;
+pub(crate) const FRINGE: f32 = 2.0;
 
 impl Sight<'_> {
     #[inline(always)]
@@ -45,8 +45,7 @@ impl Sight<'_> {
     ) -> usize {
         let points = &self.geometry.points;
         let [x, y, z] = [&points.x, &points.y, &points.z].map(|values| &values[range.clone()]);
-        let node = if self.look.style == Style::Nodes { NODE } else { 1.0 };
-        let largest = self.geometry.largest * node * (1.0 + self.look.variety * GIANT);
+        let largest = self.look.largest(self.geometry);
         let (size, near) = (self.viewport.size.as_vec2(), self.lens().near());
 
         let mut count = 0;

@@ -93,7 +93,7 @@ fn copies(shot: &Shot, subject: &Subject, viewport: &Viewport, travel: Progress,
         true => repeating(axis, scale, f64::from(TILE[axis] * scale), 0.0),
         false => Axis::single(scale),
     };
-    let z_scale = if subject.flow == Flow::Points { scale } else { shot.depth };
+    let z_scale = if subject.flow == Flow::Points { scale } else { shot.depth / TILE.z };
     let axes = [
         sideways(0, tiled),
         sideways(1, tiled && subject.flow != Flow::Ground),
@@ -122,7 +122,7 @@ fn copies(shot: &Shot, subject: &Subject, viewport: &Viewport, travel: Progress,
 /// How far from the eye a tiled layer is seen: its depth, unless that would take too many tiles.
 fn reach(shot: &Shot, viewport: &Viewport, scale: f32) -> f32 {
     let [low, high] = viewport.corners();
-    let tiles = (high - low) / (TILE * scale);
+    let tiles = (high - low) / (TILE.truncate() * scale);
     let smallest = (tiles.element_product() / MOST_TILES).sqrt().max(tiles.max_element() / MOST_COPIES as f32);
     (shot.lens.depth_of(smallest) + shot.lens.fov).clamp(shot.depth / 1000.0, shot.depth)
 }

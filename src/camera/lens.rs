@@ -16,7 +16,7 @@ pub fn perspective<T: Copy + Add<Output = T> + Div<Output = T>>(fov: T, z: T) ->
 }
 
 /// Nothing is drawn larger than this many times its size: that is where the near plane is.
-const LARGEST_SCALE: f32 = 1024.0;
+pub(crate) const LARGEST_SCALE: f32 = 1024.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lens {

@@ -28,6 +28,14 @@ pub(crate) use shot::{Blur, Look, Progress, Shot, Subject, Tunnel};
 use sight::Sight;
 pub(crate) use sight::by_lane;
 pub(crate) use viewport::Viewport;
+// What the shader shares with this module.
+#[cfg(feature = "gpu")]
+pub(crate) use {
+    dots::FRINGE,
+    lens::LARGEST_SCALE,
+    placement::{Fade, RESTART},
+    sight::{DIMMEST, DWARF, MIXERS, RAREST},
+};
 
 use crate::recipe::Size;
 use crate::recipe::shared::Style;

@@ -47,6 +47,8 @@ pub(crate) struct Subject {
     /// In turns.
     pub spin: Progress,
     pub look: Look,
+    /// Faces hide a backdrop wherever it is, or its stars would fly in front of a solid.
+    pub is_backdrop: bool,
 }
 
 /// How far something has moved. The camera never sees a speed, so a speed is free to change.

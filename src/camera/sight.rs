@@ -3,17 +3,22 @@
 use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use glam::{Affine3A, Vec2, Vec4};
 
+use super::dots::NODE;
 use super::placement::{Fade, RESTART};
 use super::{Dot, Lens, Look, Part, Placement, Shot, Viewport};
 use crate::recipe::Palette;
-use crate::recipe::shared::ColorBy;
+use crate::recipe::shared::{ColorBy, Style};
 use crate::scene::Geometry;
 
 pub(super) const LANES: usize = 16;
 
-/// The radii of the commonest and of the rarest star, as factors on the usual one.
+/// The commonest star's radius and brightness, as factors on the usual ones.
 pub(crate) const DWARF: f32 = 0.75;
-pub(crate) const GIANT: f32 = 2.3;
+pub(crate) const DIMMEST: f32 = 0.25;
+/// No star is rarer than this, which caps the brightest.
+pub(crate) const RAREST: f32 = 1.3e-4;
+/// Odd numbers that mix bits well.
+pub(crate) const MIXERS: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
 
 /// x, y and z of sixteen points.
 pub(super) type Positions<S> = [f32x16<S>; 3];
@@ -45,6 +50,14 @@ pub(super) struct Seen {
     pub gains: [f32; LANES],
     steps: [u32; LANES],
     indices: [u32; LANES],
+}
+
+impl Look {
+    /// The largest factor on the radius of any of a geometry's dots.
+    pub fn largest(&self, geometry: &Geometry) -> f32 {
+        let (giant, node) = (DWARF / RAREST.sqrt().sqrt().sqrt(), if self.style == Style::Nodes { NODE } else { 1.0 });
+        geometry.largest * node * (1.0 + self.variety * (giant - 1.0))
+    }
 }
 
 impl Sight<'_> {
@@ -114,9 +127,9 @@ impl Sight<'_> {
         if look.variety > 0.0 {
             // Stars follow a power law: a star with twice the light is about half as common. Most of that light goes
             // into brightness, and a little into size.
-            let rarity = (share(luck, 16, 16) + (DWARF / GIANT).powi(8)).sqrt().sqrt().recip();
+            let rarity = (share(luck, 16, 16) + RAREST).sqrt().sqrt().recip();
             radius *= rarity.sqrt().mul_add(DWARF, -1.0).mul_add(look.variety, 1.0);
-            gain *= (rarity * rarity).mul_add(rarity * 0.25, -1.0).mul_add(look.variety, 1.0);
+            gain *= (rarity * rarity).mul_add(rarity * DIMMEST, -1.0).mul_add(look.variety, 1.0);
         }
         if look.twinkle > 0.0 {
             let pace = share(luck, 15, 1).mul_add(2.0, 2.0);
@@ -212,8 +225,8 @@ fn ease<S: Simd>(value: f32x16<S>) -> f32x16<S> {
 /// Scrambles bits. A point's luck comes from its index, so it takes no memory.
 #[inline(always)]
 fn hash<S: Simd>(mut bits: u32x16<S>) -> u32x16<S> {
-    bits = (bits ^ (bits >> 16)) * 0x7feb_352d;
-    bits = (bits ^ (bits >> 15)) * 0x846c_a68b;
+    bits = (bits ^ (bits >> 16)) * MIXERS[0];
+    bits = (bits ^ (bits >> 15)) * MIXERS[1];
     bits ^ (bits >> 16)
 }
 

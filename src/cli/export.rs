@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::export::{Codec, Export, Shard};
 use crate::library::Library;
 use crate::recipe::{Rate, Size, parse_seconds};
+use crate::render::Device;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +29,7 @@ pub(super) struct Args {
     /// frames/%04d.png for numbered frames, or - for raw RGBA on standard output [default: a new folder]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Pixels (1920x1080), a name (4k, square, vertical) or paper (a3@300dpi, 500x700mm) [default: 1920x1080; 640x360
+    /// Pixels (1920x1080), a name (4k, square, vertical) or paper (a3@300dpi, 500x700mm) [default: 1920x1080; 480x270
     /// for GIF and APNG; a4-landscape for SVG]
     #[arg(long)]
     size: Option<Size>,
@@ -59,6 +60,9 @@ pub(super) struct Args {
     /// What an SVG leaves blank at each edge, in millimetres [default: 15]
     #[arg(long, value_name = "MM", value_parser = |text: &str| text.trim_end_matches("mm").parse::<f64>())]
     margin: Option<f64>,
+    /// What draws the dots
+    #[arg(long, default_value = "cpu", ignore_case = true)]
+    device: Device,
     /// Keep the numbered frames that are there, and write the rest
     #[arg(long)]
     resume: bool,
@@ -69,8 +73,23 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, library: &Library) -> Result<()> {
-        let Self { source, output, size, fps, time, seconds, frames, shard, bits, codec, pens, margin, resume, force } =
-            self;
+        let Self {
+            source,
+            output,
+            size,
+            fps,
+            time,
+            seconds,
+            frames,
+            shard,
+            bits,
+            codec,
+            pens,
+            margin,
+            device,
+            resume,
+            force,
+        } = self;
         let mut recipe = source.recipe(library)?;
         (recipe.size, recipe.fps) = (size.or(recipe.size), fps.or(recipe.fps));
         let (name, is_unnamed) = (Some(source.name(&recipe)), output.is_none());
@@ -85,6 +104,7 @@ impl Args {
             codec,
             pens,
             margin,
+            device,
             resume,
             force,
         };

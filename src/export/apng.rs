@@ -14,7 +14,7 @@ use crate::recipe::{Background, Rate};
 
 pub(super) const FORMAT: Format = Format {
     read: Some(super::png::read),
-    size: "640x360",
+    size: "480x270",
     fps: Rate::whole(30),
     ..Format::new("apng", Writer::Movie(write))
 };

@@ -20,7 +20,7 @@ use crate::render::BAYER;
 pub(super) const FORMAT: Format = Format {
     read: Some(read),
     transparent: false,
-    size: "640x360",
+    size: "480x270",
     fps: Rate::whole(25),
     // Browsers slow a delay of under 2 hundredths down to 10.
     fastest: Some(Rate::whole(50)),
@@ -123,7 +123,7 @@ impl Colors {
     /// The dither is ordered, since one that spreads its error would crawl from frame to frame.
     fn indices(&self, pixels: &[[u8; 4]], width: usize) -> Vec<u8> {
         let index = |column: usize, row: usize, [r, g, b, _]: [u8; 4]| {
-            let nudge = BAYER[row % 4 * 4 + column % 4] as i8 / 2 - 4;
+            let nudge = BAYER[row % 4 * 4 + column % 4] as i8 / 4 - 2;
             if [r, g, b] == self.sky {
                 SKY
             } else {

@@ -127,7 +127,7 @@ impl Job {
     /// If a file is in the way or cannot be written, or the export is cancelled. Finished frames stay.
     pub fn run(self, progress: &Progress) -> Result<Vec<String>> {
         let Self { export, player, target, format, size, schedule, recipe, .. } = self;
-        let studio = &Studio::new(&export, player, size, progress);
+        let studio = &Studio::new(&export, player, size, progress)?;
         let movie = || {
             progress.expect(schedule.count());
             Movie { studio, schedule: &schedule, recipe: recipe.to_toml() }

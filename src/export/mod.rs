@@ -31,6 +31,8 @@ pub(crate) use target::unused_path;
 pub use video::Codec;
 pub(crate) use whole::Whole;
 
+use crate::render::Device;
+
 /// What to write. The size, the frame rate and a still's time are in the player's [`Recipe`](crate::Recipe).
 ///
 /// ```
@@ -66,6 +68,8 @@ pub struct Export {
     pub pens: Option<NonZero<u8>>,
     /// Millimetres that an SVG leaves blank at each edge, if not 15.
     pub margin: Option<f64>,
+    /// What draws the dots. `Auto` chooses once, by the recipe's first moment.
+    pub device: Device,
     /// Keep the frames that are there, and write the rest.
     pub resume: bool,
     /// Replace files that are there.

@@ -76,7 +76,7 @@ impl Sequence<'_> {
             };
             if !is_ours {
                 return Err(Error::usage(format!(
-                    "{} came from another recipe, size or rate: use another folder, or --force to start again",
+                    "{} came from another recipe, size, rate or device: use another folder, or --force to start again",
                     path.display()
                 )));
             }

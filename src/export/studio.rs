@@ -10,7 +10,7 @@ use super::{Export, Progress};
 use crate::error::Result;
 use crate::player::Player;
 use crate::recipe::{Background, Recipe, Size};
-use crate::render::{Frame, Pixel, Renderer};
+use crate::render::{Device, Frame, Pixel, Renderer};
 
 /// The most pixels in all the frames that are being encoded at once. A larger frame comes in strips.
 const IN_FLIGHT: usize = 40_000_000;
@@ -20,6 +20,7 @@ pub(super) struct Studio<'a> {
     pub export: &'a Export,
     pub size: Size,
     pub progress: &'a Progress,
+    device: Device,
     player: Mutex<Player>,
     renderer: Mutex<Renderer>,
 }
@@ -41,8 +42,11 @@ pub(super) struct Movie<'a> {
 }
 
 impl<'a> Studio<'a> {
-    pub fn new(export: &'a Export, player: Player, size: Size, progress: &'a Progress) -> Self {
-        Self { export, size, progress, player: player.into(), renderer: Renderer::default().into() }
+    pub fn new(export: &'a Export, mut player: Player, size: Size, progress: &'a Progress) -> Result<Self> {
+        let mut renderer = Renderer::on(export.device)?;
+        let device =
+            if export.device == Device::Auto { renderer.settle(&player.frame(0.0)?, size) } else { export.device };
+        Ok(Self { export, size, progress, device, player: player.into(), renderer: renderer.into() })
     }
 
     pub fn background(&self) -> Background {
@@ -66,8 +70,9 @@ impl<'a> Studio<'a> {
     pub fn carried(&self, recipe: &Recipe, time: f64) -> String {
         let mut recipe = recipe.clone();
         recipe.time = Some(time);
-        // A remark, so that `--resume` does not mix two depths.
-        recipe.to_toml() + if self.export.deep { "# 16 bits\n" } else { "" }
+        // Remarks, so that `--resume` does not mix two depths or two devices.
+        let remarks = [(self.export.deep, "# 16 bits\n"), (self.device == Device::Gpu, "# GPU\n")];
+        remarks.into_iter().filter(|(holds, _)| *holds).fold(recipe.to_toml(), |text, (_, remark)| text + remark)
     }
 
     fn render<P: Pixel>(&self, frame: &Frame) -> Result<Vec<P>> {

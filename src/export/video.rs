@@ -83,7 +83,7 @@ const PRORES: Encoding = Encoding {
     is_yuv: true,
     common: "-f mov -movflags +use_metadata_tags -c:v prores_ks -vendor apl0",
     opaque: "-profile:v hq -pix_fmt yuv422p10le",
-    transparent: "-profile:v 4444 -pix_fmt yuva444p10le",
+    transparent: "-profile:v 4444 -pix_fmt yuva444p10le -alpha_bits 8",
     sound: "-c:a pcm_s24le",
 };
 

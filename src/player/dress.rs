@@ -34,8 +34,8 @@ impl Tailoring {
     /// A short curve becomes many rings of beads. An intricate one stays legible only as a few rings of fine thread.
     fn of(length: f64, style: Style) -> Self {
         let beads = (17.0 / length.sqrt()).clamp(2.0, 9.0);
-        let light = (9.0 / length.sqrt()).clamp(0.5, 3.0);
-        let rings = (120.0 / length).round().clamp(3.0, 36.0);
+        let light = (16.0 / length.sqrt()).clamp(0.8, 4.5);
+        let rings = (120.0 / length).round().clamp(4.0, 36.0);
         match style {
             Style::Lines => Self { rings, spacing: 3.0, radius: 0.9, light: light * 0.7 },
             Style::Nodes => Self { rings, spacing: 6.0 * beads, radius: 0.9, light: light * 0.7 },

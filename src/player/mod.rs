@@ -128,7 +128,7 @@ impl Player {
         let [travel, spin] = [travel, spin].map(|odometer| odometer.progress(clock, time, blur_seconds));
 
         let mut subjects = Vec::new();
-        let mut add = |stage: &mut Stage, layer: usize, dress: &dress::Dress, spin: Progress| {
+        let mut add = |stage: &mut Stage, layer: usize, dress: &dress::Dress, spin: Progress, is_backdrop| {
             let pose = stage.scene.layers[layer].pose;
             let geometry = stage.geometry(layer, dress.sample)?;
             let (travel, spin) = match dress.is_rigid() {
@@ -144,14 +144,15 @@ impl Player {
                 travel,
                 spin,
                 look: dress.look.clone(),
+                is_backdrop,
             });
             Ok::<_, Error>(())
         };
         for (layer, dress) in self.settings.dresses.iter().enumerate() {
-            add(&mut self.stage, layer, dress, spin)?;
+            add(&mut self.stage, layer, dress, spin, false)?;
         }
         if let Some(dress) = &self.settings.stars {
-            add(&mut self.backdrop, 0, dress, Progress::default())?;
+            add(&mut self.backdrop, 0, dress, Progress::default(), true)?;
         }
         let (phase, flicker) = (moment.phase, clock.flicker(moment.phase));
         Ok(Frame { shot: Shot { lens, orbit, position, center, depth, phase, flicker, blur, subjects }, light })

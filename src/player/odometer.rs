@@ -40,7 +40,7 @@ impl Odometer {
     pub fn new((rate, formula): (f64, Option<Formula>), factor: f64, clock: &Clock) -> Self {
         let seconds = clock.period.seconds;
         let Some(formula) = formula else { return Self::Steady { per_loop: rate * factor * seconds } };
-        let repeats = !formula.uses_sound() && clock.repeats(|moment| formula.value(moment));
+        let repeats = !clock.is_heard_by(&formula) && clock.repeats(|moment| formula.value(moment));
         let leg = if repeats { seconds / (seconds / LEG).ceil().max(FEWEST_LEGS) } else { LEG };
         let mut journey =
             Journey { formula, factor, clock: clock.clone(), leg, milestones: vec![0.0].into(), per_loop: None };

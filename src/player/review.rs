@@ -9,6 +9,8 @@ use crate::recipe::shared::Style;
 use crate::recipe::{Kind, Moment, Reading, Readings, Recipe, shared};
 use crate::scene::Flow;
 
+const NO_SOUND: &str = "this follows a sound, and there is none: add audio=song.mp3";
+
 /// Refuses a name that neither the sketch nor the library knows.
 pub(super) fn check_names(recipe: &Recipe, own: &Readings) -> Result<()> {
     let declarations = own.list.iter().map(|reading| &reading.declaration).chain(shared::ALL.iter().copied());
@@ -63,14 +65,17 @@ impl Player {
                 declaration.check(text).map_err(|error| declaration.blame(text, error))?;
             }
         }
-        let listens = |reading: &&Reading| reading.animation.as_ref().is_some_and(|formula| formula.uses_sound());
-        match self.opening.list.iter().find(listens) {
-            Some(Reading { declaration, text, .. }) if self.sound().is_none() => {
-                Err(declaration
-                    .blame(text, Error::usage("this follows a sound, and there is none: add audio=song.mp3")))
-            }
-            _ => Ok(()),
+        // A preset that follows a song still plays without one, as if in silence.
+        match self.unheard().find(|reading| self.recipe.typed_names().any(|name| name == reading.declaration.name)) {
+            Some(Reading { declaration, text, .. }) => Err(declaration.blame(text, Error::usage(NO_SOUND))),
+            None => Ok(()),
         }
+    }
+
+    /// The parameters that follow a sound, if there is none.
+    fn unheard(&self) -> impl Iterator<Item = &Reading> {
+        let listens = |reading: &&Reading| reading.animation.as_ref().is_some_and(|formula| formula.uses_sound());
+        self.opening.list.iter().filter(listens).filter(|_| self.sound().is_none())
     }
 
     /// Finds the first of some times at which an animated value cannot work, without drawing anything.
@@ -93,6 +98,7 @@ impl Player {
             let name = &reading.declaration.name;
             format!("`{name}` does not end the loop where it began, so the picture will jump; try `wave`, `noise` or `pulse`")
         }));
+        notes.extend(self.unheard().next().map(|_| NO_SOUND.to_owned()));
         let idle = self.recipe.typed_names().filter(|name| self.opening.find(name).is_none());
         notes.extend(idle.map(|name| format!("`{name}` does nothing with this sketch and these values")));
         notes

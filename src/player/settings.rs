@@ -30,7 +30,7 @@ pub(super) struct Settings {
 
 /// The faint field behind any sketch.
 pub(super) fn backdrop(_: &mut Params) -> Scene {
-    field(|rng| rng.in_cube()).with("variety", 0.9).with("twinkle", 0.3).with("radius", 2.2).brightened(0.45)
+    field(|rng| rng.in_cube()).with("variety", 0.9).with("twinkle", 0.3).with("radius", 1.7).brightened(0.55)
 }
 
 impl Settings {
@@ -68,6 +68,7 @@ impl Settings {
             dress.look.gain = match (light.blend, dress.look.style) {
                 (Blend::Light, _) => Vec4::splat(exposure * dress.light).with_w(1.0),
                 (_, Style::Solid) => Vec4::splat(exposure).with_w(1.0),
+                (Blend::Ink, _) => Vec4::splat(exposure * dress.light.sqrt()),
                 _ => Vec4::splat(exposure),
             };
         }

@@ -45,6 +45,10 @@ impl Clock {
         Moment { time, phase, beat: (loops + phase) * self.period.beats, sound }
     }
 
+    pub fn is_heard_by(&self, formula: &Formula) -> bool {
+        self.sound.is_some() && formula.uses_sound()
+    }
+
     /// A phase that runs a whole number of times in each loop.
     pub fn flicker(&self, phase: f64) -> f32 {
         (phase * (self.period.seconds / TWINKLE).round().max(1.0)).fract() as f32
@@ -75,7 +79,7 @@ impl Timeline {
     pub fn read(p: &mut Params, mut clock: Clock, scrolls: bool) -> Self {
         let speed = p.animated_number(&if scrolls { shared::SPEED.clone() } else { shared::SPEED.or(0) });
         let depth = p.number(&shared::DEPTH);
-        clock.period = p.parsed(&match lap(depth, &speed) {
+        clock.period = p.parsed(&match lap(depth, &speed, &clock) {
             Some(lap) => shared::LOOP.or(lap * (SHORTEST_LOOP / lap).ceil()),
             None => shared::LOOP.clone(),
         });
@@ -87,10 +91,10 @@ impl Timeline {
 }
 
 /// The seconds that one length of the field takes, where the speed alone settles that.
-fn lap(depth: f64, speed: &(f64, Option<Formula>)) -> Option<f64> {
+fn lap(depth: f64, speed: &(f64, Option<Formula>), clock: &Clock) -> Option<f64> {
     let mean = match &speed.1 {
         None => speed.0,
-        Some(formula) if formula.uses_seconds() || formula.uses_sound() => return None,
+        Some(formula) if formula.uses_seconds() || clock.is_heard_by(formula) => return None,
         Some(_) => {
             let clock = Clock { period: Period::of_seconds(1.0), sound: None };
             Odometer::new(speed.clone(), 1.0, &clock).per_loop()

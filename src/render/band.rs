@@ -170,6 +170,26 @@ impl Band {
         rows.map(move |row| bytemuck::cast_slice_mut(&mut row[cells.clone()]))
     }
 
+    /// Adds whole rows of light.
+    pub fn add(&mut self, light: &[[f32; 4]]) {
+        self.is_full = true;
+        let light = light.chunks(self.width);
+        for (pixel, light) in self.rows().zip(light).flat_map(|(row, light)| row.iter_mut().zip(light)) {
+            *pixel += Vec4::from(*light);
+        }
+    }
+
+    /// Copies out as many whole rows as there is room for, and empties the band.
+    pub fn copy_out(&mut self, light: &mut [Vec4]) {
+        let mut copies = light.chunks_mut(self.width);
+        for row in self.rows() {
+            if let Some(copy) = copies.next() {
+                copy.copy_from_slice(&row[..copy.len()]);
+            }
+            row.fill(Vec4::ZERO);
+        }
+    }
+
     /// Hands over each cell that was drawn on, with its corner in the band and its four rows, and empties it.
     #[inline(always)]
     pub fn drain<S: Simd>(&mut self, simd: S, mut take: impl FnMut([usize; 2], [f32x16<S>; CELL])) {

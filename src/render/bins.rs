@@ -13,6 +13,7 @@ pub(super) struct Bins {
     pub squares: Sorted<Dot>,
     pub strokes: Sorted<Stroke>,
     pub faces: Sorted<Face>,
+    pub is_backdrop: bool,
 }
 
 /// Marks of one kind, each held once.

@@ -28,6 +28,7 @@ pub(super) struct Brush<'a, S: Simd> {
     pub lens: &'a Lens,
     /// A factor on each channel.
     pub tint: Vec4,
+    pub is_backdrop: bool,
 }
 
 impl<S: Simd> Brush<'_, S> {
@@ -129,9 +130,14 @@ impl<S: Simd> Brush<'_, S> {
     }
 
     #[inline(always)]
+    pub fn nearness(&self, z: f32) -> f32 {
+        if self.is_backdrop { -1e30 } else { self.lens.nearness(z) }
+    }
+
+    #[inline(always)]
     fn stamp(&mut self, corner: IVec2, mut weights: f32x16<S>, color: f32x16<S>, z: f32) {
         if self.band.is_walled(corner) {
-            weights *= self.band.unhidden(corner, f32x16::splat(self.simd, self.lens.nearness(z)));
+            weights *= self.band.unhidden(corner, f32x16::splat(self.simd, self.nearness(z)));
         }
         self.band.stamp(corner, [(weights, color)]);
     }

@@ -9,9 +9,12 @@ use rayon::prelude::*;
 
 use super::band::{Band, CELL, ROWS};
 use super::bins::Bins;
+use super::device::plain_dots;
 use super::dot::Brush;
 use super::face::DepthBuffer;
+use super::gpu::Gpu;
 use crate::camera::{Camera, Lens, Marks, Part, Piece, Viewport};
+use crate::error::Result;
 
 /// The most pieces whose marks are held at once: about two million points.
 const BATCH: usize = 128;
@@ -38,7 +41,6 @@ pub(super) struct Film {
 /// Which rows of which picture to expose.
 pub(super) struct Exposure<'a> {
     pub camera: &'a Camera<'a>,
-    pub pieces: &'a [Piece],
     pub viewport: &'a Viewport,
     /// They start at the top of a band.
     pub rows: Range<usize>,
@@ -49,18 +51,40 @@ pub(super) struct Exposure<'a> {
 }
 
 impl Film {
-    /// Draws each band, and has `finish` drain it into its rows of `output`.
-    ///
-    /// A band gets its marks in a fixed order from one task at a time, so the threads cannot change the result.
+    /// Draws each band, with a GPU's help if there is one, and has `finish` drain it into its rows of `output`.
     pub fn expose<P: Send>(
         &mut self,
         exposure: &Exposure,
+        gpu: Option<&mut Gpu>,
         output: &mut [P],
         finish: impl Fn(&mut Band, &mut [P]) + Sync,
+    ) -> Result<()> {
+        let Exposure { camera, viewport, rows, tint, .. } = exposure;
+        let Some((gpu, layers)) = gpu.map(|gpu| (gpu, plain_dots(camera))).filter(|(_, layers)| !layers.is_empty())
+        else {
+            self.expose_pieces(exposure, &camera.pieces, output, &finish);
+            return Ok(());
+        };
+        let rest: Vec<_> = camera.pieces.iter().filter(|piece| !layers.contains(&piece.layer)).cloned().collect();
+        gpu.expose(camera, &layers, viewport, rows, *tint, |light| {
+            self.expose_pieces(exposure, &rest, output, &|band, pixels| {
+                band.add(&light[(band.top as usize - rows.start) * band.width..]);
+                finish(band, pixels);
+            });
+        })
+    }
+
+    /// A band gets its marks in a fixed order from one task at a time, so the threads cannot change the result.
+    fn expose_pieces<P: Send>(
+        &mut self,
+        exposure: &Exposure,
+        pieces: &[Piece],
+        output: &mut [P],
+        finish: &(dyn Fn(&mut Band, &mut [P]) + Sync),
     ) {
         let (width, top) = (exposure.viewport.size.x as usize, exposure.rows.start);
-        let faces = exposure.pieces.iter().take_while(|piece| piece.part == Part::Triangles).count();
-        let (first, rest) = exposure.pieces.split_at(exposure.pieces.len().min(faces + BATCH));
+        let faces = pieces.iter().take_while(|piece| piece.part == Part::Triangles).count();
+        let (first, rest) = pieces.split_at(pieces.len().min(faces + BATCH));
         let output = output.par_chunks_mut(width * ROWS).with_max_len(1).enumerate();
 
         let bins = sort(&mut self.bins, exposure, first);
@@ -91,6 +115,7 @@ fn sort<'a>(bins: &'a mut Vec<Bins>, exposure: &Exposure, pieces: &[Piece]) -> &
     bins.resize_with(bins.len().max(pieces.len()), Bins::default);
     bins.par_iter_mut().zip(pieces).with_max_len(1).for_each(|(bins, piece)| {
         DESK.with_borrow_mut(|Desk { marks, slots, .. }| {
+            bins.is_backdrop = exposure.camera.shot.subjects[piece.layer].is_backdrop;
             exposure.camera.project(piece, exposure.viewport, marks);
             dispatch!(Level::new(), _ => bins.fill(marks, &exposure.rows, slots));
         });
@@ -109,8 +134,8 @@ fn draw(band: &mut Band, depths: &mut DepthBuffer, bins: &[Bins], number: usize,
 
 #[inline(always)]
 fn brush<S: Simd>(simd: S, band: &mut Band, lens: &Lens, tint: Vec4, bins: &[Bins], number: usize) {
-    let mut brush = Brush { simd, band, lens, tint };
     for bins in bins {
+        let mut brush = Brush { simd, band, lens, tint, is_backdrop: bins.is_backdrop };
         for dot in bins.dots.of_band(number) {
             brush.dot(dot);
         }

@@ -16,7 +16,7 @@ const LONGEST: f32 = 2048.0;
 /// Its pixels beyond each edge of the frame, so that a halo does not vanish with its star.
 const MARGIN: u32 = 8;
 /// The share of the light in each blur. The first is about 3 units wide, and each is twice as wide as the last.
-const SHARES: [f32; 6] = [0.10, 0.10, 0.075, 0.06, 0.05, 0.04];
+const SHARES: [f32; 6] = [0.17, 0.15, 0.10, 0.07, 0.05, 0.035];
 /// Glow much fainter than this is dropped, which keeps an empty sky black.
 const FLOOR: f32 = 0.003;
 

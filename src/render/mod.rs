@@ -3,22 +3,25 @@
 mod band;
 mod bins;
 mod develop;
+mod device;
 mod dot;
 mod face;
 mod film;
 mod glow;
+#[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
+mod gpu;
 mod kernel;
 mod pixel;
 mod stroke;
 
 use std::ops::Range;
 
-use glam::Vec4;
-
-use band::ROWS;
+use band::{Band, ROWS};
 pub(crate) use develop::Light;
+pub use device::Device;
 use film::{Exposure, Film};
 use glow::Glow;
+use gpu::Gpu;
 pub(crate) use pixel::BAYER;
 pub use pixel::Pixel;
 
@@ -49,34 +52,43 @@ pub struct Frame {
 /// ```
 #[derive(Default)]
 pub struct Renderer {
+    device: Device,
+    gpu: Option<Gpu>,
     film: Film,
     glow_film: Film,
     glow: Glow,
 }
 
 impl Renderer {
+    /// A renderer on a device. The default is on the CPU.
+    ///
+    /// # Errors
+    /// If the device is [`Device::Gpu`] and there is none.
+    pub fn on(device: Device) -> Result<Self> {
+        let gpu = (device == Device::Gpu).then(|| Gpu::open(false)).transpose()?;
+        Ok(Self { device, gpu, ..Self::default() })
+    }
+
     /// Fills `pixels` with a frame, row by row from the top.
     ///
     /// # Errors
     /// Only a GPU can fail.
     pub fn render<P: Pixel>(&mut self, frame: &Frame, size: Size, pixels: &mut Vec<P>) -> Result<()> {
         pixels.resize(size.pixels(), P::zeroed());
-        let camera = Camera::new(&frame.shot, size);
+        let (camera, width) = (Camera::new(&frame.shot, size), size.width() as usize);
         // One scope for all the steps, so that the threads stay awake between them.
         rayon::scope(|_| {
-            self.prepare_glow(&camera, &frame.light);
-            for rows in strips(size) {
-                let width = size.width() as usize;
-                self.strip(&camera, &frame.light, rows.clone(), &mut pixels[rows.start * width..rows.end * width]);
-            }
-        });
-        Ok(())
+            self.prepare_glow(&camera, &frame.light)?;
+            strips(size).try_for_each(|rows| {
+                self.strip(&camera, &frame.light, rows.clone(), &mut pixels[rows.start * width..rows.end * width])
+            })
+        })
     }
 
     /// Hands over a frame in strips of whole rows from the top, so that a poster never has to fit in memory.
     ///
     /// # Errors
-    /// The first that `take` returns.
+    /// The first that `take` returns, or a GPU's.
     pub fn render_strips<P: Pixel>(
         &mut self,
         frame: &Frame,
@@ -84,49 +96,55 @@ impl Renderer {
         mut take: impl FnMut(&[P]) -> Result<()>,
     ) -> Result<()> {
         let camera = Camera::new(&frame.shot, size);
-        self.prepare_glow(&camera, &frame.light);
+        self.prepare_glow(&camera, &frame.light)?;
         let mut pixels = Vec::new();
         strips(size).try_for_each(|rows| {
             pixels.resize(rows.len() * size.width() as usize, P::zeroed());
-            self.strip(&camera, &frame.light, rows, &mut pixels);
+            self.strip(&camera, &frame.light, rows, &mut pixels)?;
             take(&pixels)
         })
     }
 
-    fn prepare_glow(&mut self, camera: &Camera, light: &Light) {
-        if light.glow == 0.0 {
-            return;
-        }
-        let (viewport, pixels) = self.glow.film(&camera.viewport);
-        let rows = 0..viewport.size.y as usize;
-        let exposure =
-            Exposure { camera, pieces: &camera.pieces, viewport: &viewport, rows, tint: light.tint(), is_full: true };
-        self.glow_film.expose(&exposure, pixels, |band, pixels| {
-            let width = band.width;
-            let mut copies = pixels.chunks_mut(width);
-            for row in band.rows() {
-                copies.next().into_iter().for_each(|copy| copy.copy_from_slice(&row[..width]));
-                row.fill(Vec4::ZERO);
-            }
-        });
-        self.glow.blur(light.tint() * light.glow);
+    /// Makes `auto` choose for good by one frame, and returns the device.
+    pub(crate) fn settle(&mut self, frame: &Frame, size: Size) -> Device {
+        self.device = if self.uses_gpu(&Camera::new(&frame.shot, size)) { Device::Gpu } else { Device::Cpu };
+        self.device
     }
 
-    fn strip<P: Pixel>(&mut self, camera: &Camera, light: &Light, rows: Range<usize>, pixels: &mut [P]) {
-        let exposure = Exposure {
-            camera,
-            pieces: &camera.pieces,
-            viewport: &camera.viewport,
-            rows,
-            tint: light.tint(),
-            is_full: light.glow != 0.0,
-        };
-        self.film.expose(&exposure, pixels, |band, pixels| {
+    fn uses_gpu(&mut self, camera: &Camera) -> bool {
+        if self.device != Device::Auto || !device::is_worth_a_gpu(camera) {
+            return self.device == Device::Gpu;
+        }
+        self.gpu = self.gpu.take().or_else(|| Gpu::open(true).ok());
+        if self.gpu.is_none() {
+            self.device = Device::Cpu;
+        }
+        self.gpu.is_some()
+    }
+
+    fn prepare_glow(&mut self, camera: &Camera, light: &Light) -> Result<()> {
+        if light.glow == 0.0 {
+            return Ok(());
+        }
+        let gpu = self.uses_gpu(camera).then_some(self.gpu.as_mut()).flatten();
+        let (viewport, pixels) = self.glow.film(&camera.viewport);
+        let rows = 0..viewport.size.y as usize;
+        let exposure = Exposure { camera, viewport: &viewport, rows, tint: light.tint(), is_full: true };
+        self.glow_film.expose(&exposure, gpu, pixels, Band::copy_out)?;
+        self.glow.blur(light.tint() * light.glow);
+        Ok(())
+    }
+
+    fn strip<P: Pixel>(&mut self, camera: &Camera, light: &Light, rows: Range<usize>, pixels: &mut [P]) -> Result<()> {
+        let gpu = self.uses_gpu(camera).then_some(self.gpu.as_mut()).flatten();
+        let exposure =
+            Exposure { camera, viewport: &camera.viewport, rows, tint: light.tint(), is_full: light.glow != 0.0 };
+        self.film.expose(&exposure, gpu, pixels, |band, pixels| {
             if light.glow != 0.0 {
                 self.glow.add_to(band);
             }
             light.develop(band, pixels);
-        });
+        })
     }
 }
 

@@ -75,7 +75,7 @@ impl<S: Simd> Brush<'_, S> {
                 weights *= (first + last).max(0.0);
 
                 if self.band.is_walled(corner) {
-                    let [start, end] = [from.z, to.z].map(|z| self.lens.nearness(z));
+                    let [start, end] = [from.z, to.z].map(|z| self.nearness(z));
                     weights *= self.band.unhidden(corner, share.mul_add(end - start, start));
                 }
                 let late: f32x16<S> = weights * share;

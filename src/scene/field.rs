@@ -2,14 +2,14 @@
 
 use std::any::TypeId;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use super::survey::HALF_SIZE;
 use super::{Flow, Geometry, Point, Points, Random, Sample, Scene, Shape};
 
-/// The width and height of a field's tile, in units.
-pub(crate) const TILE: Vec2 = Vec2::new(5760.0, 3240.0);
+/// A field's tile, in units. The camera stretches its length to `depth`, so changing that deals no new stars.
+pub(crate) const TILE: Vec3 = Vec3::new(5760.0, 3240.0, 2400.0);
 
 /// Stars drawn from one stream of random numbers. Changing it would change every seed's stars.
 const STREAM: usize = 4096;
@@ -59,7 +59,7 @@ pub(crate) struct Field {
 /// let sheet = field(|rng| rng.in_cube() * dvec3(1.0, 0.05, 1.0));
 /// ```
 pub fn field<S: Into<Star> + 'static>(deal: impl Fn(&mut Random) -> S + Send + Sync + 'static) -> Scene {
-    scatter(deal, (TILE.extend(1.0) / 2.0).as_dvec3(), Flow::Field { tiled: true }).with("stars", 0)
+    scatter(deal, (TILE / 2.0).as_dvec3(), Flow::Field { tiled: true }).with("stars", 0)
 }
 
 /// A cloud of `count` random points or [`Star`]s that stands at the origin. The cube from −1 to 1 fits the frame.
@@ -84,7 +84,8 @@ impl Scene {
     pub fn boxed(self, width: f64, height: f64) -> Self {
         self.each(|layer| {
             if let Shape::Field(field) = &mut layer.shape {
-                (field.stretch, field.flow) = (DVec3::new(width, height, 1.0) / 2.0, Flow::Field { tiled: false });
+                (field.stretch, field.flow) =
+                    (DVec3::new(width, height, TILE.z.into()) / 2.0, Flow::Field { tiled: false });
             }
         })
     }

@@ -24,11 +24,11 @@ pub(crate) enum Flow {
     Stands,
     /// It is repeated as the rings of a tunnel.
     Rings,
-    /// Its points wrap at the eye. Their z is a share of the depth.
+    /// Its points wrap at the eye. Their z is stretched from the tile's length to the depth.
     Field { tiled: bool },
     /// Its points wrap at the eye. Their z is in units.
     Points,
-    /// It is repeated whole, along x and z. Its z is a share of the depth.
+    /// It is repeated whole, along x and z. Its z is stretched as a field's is.
     Ground,
 }
 

@@ -83,7 +83,11 @@ impl Terrain {
         let columns = (sample.count / rows).max(1);
         let vertices = grid([columns, rows], |x, z| {
             let height = self.0(2.0 * x - 1.0, 2.0 * z - 1.0);
-            DVec3::new((x - 0.5) * f64::from(TILE.x), if height.is_finite() { height } else { 0.0 }, z - 0.5)
+            DVec3::new(
+                (x - 0.5) * f64::from(TILE.x),
+                if height.is_finite() { height } else { 0.0 },
+                (z - 0.5) * f64::from(TILE.z),
+            )
         });
 
         // The last row and column belong to the next tile, and are here only to be joined to.

@@ -30,6 +30,10 @@ impl Mesh {
             ears.clear();
             if corners.len() == 3 || (0..corners.len()).all(|place| turn(place).dot(normal) >= 0.0) {
                 ears.extend((2..corners.len() as u32).flat_map(|last| [0, last - 1, last]));
+            } else if corners.len() == 4 {
+                // The diagonal starts at the corner that turns the wrong way. This holds for a warped face too.
+                let is_odd = turn(0).dot(normal).min(turn(2).dot(normal)) < 0.0;
+                ears.extend(if is_odd { [1, 2, 3, 1, 3, 0] } else { [0, 1, 2, 0, 2, 3] });
             } else {
                 // A fan would spill out of a concave face.
                 let (across, up) = normal.normalize_or(DVec3::Z).any_orthonormal_pair();

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::NIB;
 use super::hide::Walls;
-use crate::camera::{Camera, Dot, Marks, Part, Shot, Subject};
+use crate::camera::{Camera, Dot, Marks, Part, Piece, Shot, Subject};
 use crate::error::Result;
 use crate::export::Progress;
 use crate::recipe::Size;
@@ -49,9 +49,16 @@ pub(super) fn figures(shot: &Shot, area: Vec2, progress: &Progress) -> Result<Ve
     let pixels = (area / scale).round().max(Vec2::ONE).as_uvec2();
     let mut camera = Camera::new(&shot, Size::new(pixels.x, pixels.y)?);
     camera.viewport.tolerance = 0.0;
-    let marks_of = |piece| {
+    let marks_of = |piece: &Piece| {
+        progress.check()?;
         let mut marks = Marks::default();
-        progress.check().map(|()| camera.project(piece, &camera.viewport, &mut marks)).map(|()| marks)
+        camera.project(piece, &camera.viewport, &mut marks);
+        if shot.subjects[piece.layer].is_backdrop {
+            let ends = marks.strokes.iter_mut().flat_map(|stroke| &mut stroke.ends);
+            let heads = marks.streaks.iter_mut().map(|streak| &mut streak.dot);
+            ends.chain(heads).chain(&mut marks.dots).for_each(|dot| dot.z = 1e30);
+        }
+        Result::<_>::Ok(marks)
     };
     let (faces, rest): (Vec<_>, Vec<_>) = camera.pieces.iter().partition(|piece| piece.part == Part::Triangles);
     let faces = faces.into_par_iter().map(|piece| Ok(marks_of(piece)?.faces)).collect::<Result<Vec<_>>>()?;

@@ -1,0 +1,234 @@
+// Scrolls, projects and draws dots. `place` and `shade` follow camera/sight.rs, and `weight` follows render/dot.rs.
+// The constants in capitals that are not declared here come from those files.
+
+// Threads that draw one dot together: four pixels of four channels, which lie side by side in memory.
+const TEAM = 16u;
+// A dot of more than this radius is drawn by all the teams.
+const LARGE = 12.0;
+// The low word of a sum counts up to this much light, and the high word counts whole multiples of it.
+const WORD = 16.0;
+const STEPS = 4294967296.0 / WORD;
+
+struct Layer {
+    tint: vec4f,
+    centre: vec2f,
+    unit: f32,
+    fov: f32,
+    // The film's width, its first row and its last.
+    width: i32,
+    top: i32,
+    bottom: i32,
+    projection: u32,
+    near: f32,
+    log_base: f32,
+    flicker: f32,
+    radius: f32,
+    variety: f32,
+    twinkle: f32,
+    largest: f32,
+    shrinks: u32,
+    is_square: u32,
+    color_by: u32,
+    salt: u32,
+    total: u32,
+    // The index of this chunk's first point, how many it has, and which of its columns there are.
+    first: u32,
+    count: u32,
+    columns: u32,
+    padding: u32,
+    palette: array<vec4f, 256>,
+}
+
+struct Placement {
+    stretch: vec4f,
+    shift: vec4f,
+    wrap: vec4f,
+    // The rows that give x, y, z, and how deep a point is in the field.
+    rows: mat4x4f,
+    // The three slopes, and 1 if it has ends.
+    fade: vec4f,
+    // Its gain, and its age or else a negative number.
+    clock: vec4f,
+}
+
+struct Dot {
+    at: vec2f,
+    radius: f32,
+    color: vec4f,
+}
+
+@group(0) @binding(0) var<storage, read_write> sums: array<atomic<u32>>;
+@group(0) @binding(1) var<storage, read_write> carries: array<atomic<u32>>;
+@group(0) @binding(2) var<storage> layer: Layer;
+@group(0) @binding(3) var<storage> placements: array<Placement>;
+@group(0) @binding(4) var<storage> points: array<f32>;
+
+var<workgroup> kept: array<u32, GROUP>;
+var<workgroup> dots: array<Dot, GROUP>;
+var<workgroup> kept_count: atomic<u32>;
+var<workgroup> large_count: atomic<u32>;
+
+fn has(column: u32) -> bool {
+    return (layer.columns >> column & 1u) == 1u;
+}
+
+fn value(column: u32, point: u32, absent: f32) -> f32 {
+    if !has(column) {
+        return absent;
+    }
+    return points[countOneBits(layer.columns & ((1u << column) - 1u)) * layer.count + point];
+}
+
+fn ease(value: f32) -> f32 {
+    return smoothstep(0.0, 1.0, value);
+}
+
+fn hash(seed: u32) -> u32 {
+    var bits = (seed ^ (seed >> 16u)) * MIXERS[0];
+    bits = (bits ^ (bits >> 15u)) * MIXERS[1];
+    return bits ^ (bits >> 16u);
+}
+
+fn share(bits: u32, lowest: u32, count: u32) -> f32 {
+    return f32(extractBits(bits, lowest, count)) / f32(1u << count);
+}
+
+// A point's x and y in pixels, its z, and how deep it is. `radius` is that of an ordinary point there.
+fn place(placement: Placement, point: u32, radius: ptr<function, f32>) -> vec4f {
+    let position = vec4f(points[point], points[layer.count + point], points[2u * layer.count + point], 1.0);
+    let moved = fma(position, placement.stretch, placement.shift);
+    let view = (moved - floor(moved) * placement.wrap) * placement.rows;
+    var scale = layer.unit;
+    if layer.projection == PERSPECTIVE {
+        scale *= layer.fov / (layer.fov + max(view.z, layer.near));
+    } else {
+        scale *= min(exp2(max(view.z * layer.log_base, -100.0)), LARGEST_SCALE);
+    }
+    *radius = layer.radius * select(layer.unit, scale, layer.shrinks == 1u);
+    return vec4f(layer.centre + view.xy * vec2f(scale, -scale), view.zw);
+}
+
+fn shade(placement: Placement, point: u32) -> Dot {
+    var radius: f32;
+    let seen = place(placement, point, &radius);
+    let luck = hash(layer.first + point + layer.salt);
+    var gain = placement.clock.x * value(4u, point, 1.0);
+    var tone = seen.w;
+    if placement.fade.w == 1.0 {
+        let slopes = placement.fade;
+        gain *= ease(seen.w * slopes.x) * ease((1.0 - seen.w) * slopes.y) * ease((seen.z + layer.fov) * slopes.z);
+        tone = 2.0 * seen.w / (seen.w + 1.0);
+    }
+    if placement.clock.y >= 0.0 {
+        let age = placement.clock.y - share(hash(luck), 16u, 16u);
+        gain *= ease(min(age, 1.0 - age) / RESTART);
+    }
+    let rarity = inverseSqrt(sqrt(share(luck, 16u, 16u) + RAREST));
+    radius *= mix(1.0, sqrt(rarity) * DWARF, layer.variety) * value(3u, point, 1.0);
+    gain *= mix(1.0, rarity * rarity * rarity * DIMMEST, layer.variety);
+    let turn = fract((2.0 + 2.0 * share(luck, 15u, 1u)) * layer.flicker + share(luck, 8u, 7u));
+    gain *= mix(1.0, 2.0 * ease(2.0 * abs(turn - 0.5)), layer.twinkle);
+
+    switch layer.color_by {
+        case RANDOM: { tone = share(luck, 0u, 8u); }
+        case ALONG: { tone = value(5u, point, f32(layer.first + point) / f32(layer.total)); }
+        case PART: { tone = 1.0; }
+        default: {}
+    }
+    var dot = Dot(seen.xy, radius, layer.palette[u32(clamp(tone * 256.0, 0.0, 255.0))] * layer.tint * gain);
+    if is_disc(dot) && radius <= SMALL {
+        var sum = 0.0;
+        for (var pixel = 0u; pixel < 64u; pixel++) {
+            sum += weight(dot, floor(dot.at - 3.5) + vec2f(vec2u(pixel % 8u, pixel / 8u)));
+        }
+        dot.color *= radians(180.0) * radius * radius / sum;
+    }
+    return dot;
+}
+
+fn is_disc(dot: Dot) -> bool {
+    return layer.is_square == 0u && dot.radius * SQUARED > 1.0;
+}
+
+fn edge(distance: vec2f) -> vec2f {
+    let inside = clamp(distance, vec2f(-1.0), vec2f(1.0));
+    return inside * (1.0 - 0.5 * abs(inside));
+}
+
+fn weight(mark: Dot, pixel: vec2f) -> f32 {
+    let offset = pixel - mark.at + 0.5;
+    if is_disc(mark) {
+        return ease(0.5 + (mark.radius - dot(offset, offset) / mark.radius) / (4.0 * RIM));
+    }
+    let half = mark.radius * select(SQUARED, 1.0, layer.is_square == 1u);
+    let drawn = max(half, THINNEST);
+    let bars = (edge(offset + drawn) - edge(offset - drawn)) * (half / drawn);
+    return bars.x * bars.y;
+}
+
+// Draws one of every so many rows of a dot. Whole numbers add up to the same in any order, so a frame is repeatable.
+fn draw(dot: Dot, lane: u32, first_row: u32, rows: u32) {
+    let reach = max(dot.radius, THINNEST) + 1.0;
+    let low = vec2i(max(dot.at - reach + 0.5, vec2f(0.0, f32(layer.top))));
+    let end = vec2i(min(dot.at + reach + 0.5, vec2f(f32(layer.width), f32(layer.bottom))));
+    let channel = dot.color[lane % 4u];
+    for (var y = low.y + i32(first_row); y < end.y; y += i32(rows)) {
+        for (var x = low.x + i32(lane / 4u); x < end.x; x += 4) {
+            let light = channel * weight(dot, vec2f(vec2i(x, y)));
+            if light > 0.0 {
+                let index = 4u * u32((y - layer.top) * layer.width + x) + lane % 4u;
+                let whole = floor(light / WORD);
+                let steps = u32(round((light - whole * WORD) * STEPS));
+                let carry = u32(whole) + u32(atomicAdd(&sums[index], steps) > ~steps);
+                if carry > 0u {
+                    atomicAdd(&carries[index], carry);
+                }
+            }
+        }
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn expose(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let placement = placements[group.y];
+    let point = group.x * GROUP + thread;
+    if point < layer.count {
+        var radius: f32;
+        let seen = place(placement, point, &radius);
+        let outside = max(seen.xy - vec2f(vec2i(layer.width, layer.bottom)), vec2f(0.0, f32(layer.top)) - seen.xy);
+        let in_field = placement.fade.w == 0.0 || (seen.w > 0.0 && seen.w < 1.0);
+        if max(outside.x, outside.y) < radius * layer.largest + FRINGE && seen.z > layer.near && in_field {
+            kept[atomicAdd(&kept_count, 1u)] = point;
+        }
+    }
+    workgroupBarrier();
+
+    let count = atomicLoad(&kept_count);
+    if thread < count {
+        dots[thread] = shade(placement, kept[thread]);
+    }
+    workgroupBarrier();
+
+    // The list of points has been used, and now lists the large dots.
+    for (var index = thread / TEAM; index < count; index += GROUP / TEAM) {
+        if dots[index].radius <= LARGE {
+            draw(dots[index], thread % TEAM, 0u, 1u);
+        } else if thread % TEAM == 0u {
+            kept[atomicAdd(&large_count, 1u)] = index;
+        }
+    }
+    workgroupBarrier();
+
+    for (var index = 0u; index < atomicLoad(&large_count); index++) {
+        draw(dots[kept[index]], thread % TEAM, thread / TEAM, GROUP / TEAM);
+    }
+}
+
+// Turns each sum into the bits of a float.
+@compute @workgroup_size(GROUP)
+fn finish(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    for (var index = id.x; index < arrayLength(&sums); index += groups.x * GROUP) {
+        let light = f32(atomicLoad(&sums[index])) / STEPS + f32(atomicLoad(&carries[index])) * WORD;
+        atomicStore(&sums[index], bitcast<u32>(light));
+    }
+}

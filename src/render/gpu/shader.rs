@@ -1,0 +1,77 @@
+//! The shader's source, and its inputs as it lays them out.
+
+use std::ops::Range;
+
+use glam::{Mat4, Vec4};
+
+use crate::camera::{
+    DIMMEST, DWARF, FRINGE, Fade, LARGEST_SCALE, MIXERS, Placement, RAREST, RESTART, Shot, Subject, Viewport,
+};
+use crate::recipe::shared::{ColorBy, Projection, Style};
+use crate::render::dot::{RIM, SMALL, SQUARED};
+use crate::render::kernel::THINNEST;
+use crate::scene::Points;
+
+/// Threads in a workgroup, each of which takes one point.
+pub(super) const GROUP: usize = 256;
+
+pub(super) fn source() -> String {
+    macro_rules! declared {
+        ($($name:ident),+) => { [$(format!("const {}: f32 = {:?};", stringify!($name), $name)),+].concat() };
+    }
+    let floats = declared!(DIMMEST, DWARF, FRINGE, LARGEST_SCALE, RAREST, RESTART, RIM, SMALL, SQUARED, THINNEST);
+    let wholes = [
+        ("GROUP", GROUP),
+        ("PERSPECTIVE", Projection::Perspective as usize),
+        ("RANDOM", ColorBy::Random as usize),
+        ("ALONG", ColorBy::Along as usize),
+        ("PART", ColorBy::Part as usize),
+    ];
+    let wholes = wholes.map(|(name, value)| format!("const {name} = {value}u;")).concat();
+    format!("{floats}{wholes}const MIXERS = vec2u({}u, {}u);\n{}", MIXERS[0], MIXERS[1], include_str!("dots.wgsl"))
+}
+
+/// The arrays that go to the GPU, in the shader's order. Those that are empty are left out.
+pub(super) fn columns(points: &Points) -> [&[f32]; 6] {
+    [&points.x, &points.y, &points.z, &points.size, &points.light, &points.tone]
+}
+
+/// The shader's `Layer`, for one chunk of a subject's points.
+pub(super) fn layer(
+    shot: &Shot,
+    subject: &Subject,
+    viewport: &Viewport,
+    rows: &Range<usize>,
+    tint: Vec4,
+    chunk: &Range<usize>,
+) -> Vec<u32> {
+    let (lens, look, points) = (&shot.lens, &subject.look, &subject.geometry.points);
+    let present = (0..).zip(columns(points)).map(|(bit, column)| u32::from(!column.is_empty()) << bit).sum();
+    let mut words = Vec::from((look.gain * tint).to_array().map(f32::to_bits));
+    words.extend([viewport.centre.x, viewport.centre.y, viewport.unit, lens.fov].map(f32::to_bits));
+    words.extend([viewport.size.x, rows.start as u32, rows.end as u32, lens.projection as u32]);
+    words.extend([lens.near(), -lens.base.log2() / 100.0, shot.flicker, look.radius].map(f32::to_bits));
+    words.extend([look.variety, look.twinkle, look.largest(&subject.geometry)].map(f32::to_bits));
+    words.extend([look.shrink.into(), (look.style == Style::Squares).into(), look.color_by as u32, look.salt]);
+    words.extend([points.len() as u32, chunk.start as u32, chunk.len() as u32, present, 0]);
+    words.extend((0..=u8::MAX).flat_map(|step| look.palette.step(step).to_array().map(f32::to_bits)));
+    words
+}
+
+/// The shader's `Placement`.
+pub(super) fn placement(placement: &Placement) -> [Vec4; 9] {
+    let Placement { stretch, shift, wrap, now, deep, fade, gain, age, .. } = *placement;
+    let [x, y, z] = [0, 1, 2].map(|axis| Mat4::from(now).row(axis));
+    let fade = fade.map_or(Vec4::ZERO, |Fade { near, far, eye }| Vec4::new(near, far, eye, 1.0));
+    [
+        stretch.extend(1.0),
+        shift.extend(0.0),
+        wrap.extend(0.0),
+        x,
+        y,
+        z,
+        deep,
+        fade,
+        Vec4::new(gain, age.unwrap_or(-1.0), 0.0, 0.0),
+    ]
+}
