@@ -15,10 +15,12 @@ pub fn sketch(p: &mut Params) -> Scene {
         let drift = DVec3::from([0.0, 0.7, 1.4].map(|shift| noise.fractal(place * dvec3(2.0, 1.0, 1.0) + shift, 4)));
         let light = (0.55 + drift.z).max(0.05).powi(2);
         let tone = 0.5 + 0.35 * (1.3 * ribbon).sin() + 0.3 * drift.x;
-        Star { light, tone, ..Star::at(place + swirl * drift * dvec3(0.56, 1.0, 1.0)) }
+        // Some of the dust is wide and faint, and reads as gas.
+        let (size, light) = if rng.chance(0.12) { (rng.range(3.0..11.0), 0.022 * light) } else { (1.0, 0.4 * light) };
+        Star { size, light, tone, ..Star::at(place + swirl * drift * dvec3(0.56, 1.0, 1.0)) }
     })
-    .brightened(1.1)
-    .with("count", 420_000)
+    .brightened(1.9)
+    .with("count", 340_000)
     .with("depth", 2250)
     .with("speed", 125)
     .with("variety", 0.15)
@@ -26,6 +28,6 @@ pub fn sketch(p: &mut Params) -> Scene {
     .with("fov", 760)
     .with("radius", 1)
     .with("glow", 2.5)
-    .with("stars", 16_000)
+    .with("stars", 9000)
     .with("palette", "#ffc070, #ff5c48, #e02090, #7030ff, #2070ff, #30e0e0")
 }

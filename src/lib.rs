@@ -68,3 +68,13 @@ pub mod prelude {
     };
     pub use crate::{Params, Sketch};
 }
+
+/// Compiles the manual's Rust as doctests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../docs/sketches.md")]
+    struct Sketches;
+}

@@ -8,6 +8,8 @@ pub const FACES: usize = 20_000_000;
 pub const RINGS: usize = 10_000;
 /// Pixels along either side of a frame.
 pub const SIDE: u32 = 65_536;
+/// Pixels in a frame of an animation, which unlike a still cannot be drawn in strips.
+pub const MOVING_PIXELS: usize = 1 << 28;
 /// Frames in one export.
 pub const FRAMES: u64 = 10_000_000;
 /// Seconds: the longest loop and the latest moment.

@@ -37,6 +37,16 @@ pub fn frame_time(line: &str, size: Size, renderer: &mut Renderer) -> f64 {
     })
 }
 
+/// The same at 1920×1080, on the CPU.
+pub fn ours(line: &str) -> f64 {
+    frame_time(line, Size::default(), &mut Renderer::default())
+}
+
+/// The reference field. Its one tile just fills the frame at the far end, and a third of its stars are in view.
+pub fn field(count: u32, radius: u32) -> String {
+    format!("starfield fov=540 depth=1620 speed=180 variety=0 glow=0 shutter=0 count={count} radius={radius}")
+}
+
 pub fn run(export: &Export, recipe: &Recipe) {
     export.plan(play(recipe)).and_then(|job| job.run(&Progress::default())).expect("an export");
 }
@@ -53,4 +63,8 @@ pub fn report(work: &str, detail: &str, figure: f64, target: Target) {
         Target::AtMost(bound) => ('≤', bound, figure <= bound),
     };
     println!("  {work:44} {detail:26} {figure:7.2}  {sign} {bound:<5} {}", if is_met { "met" } else { "SHORT" });
+}
+
+pub fn show(work: &str, milliseconds: f64) {
+    println!("  {milliseconds:9.2} ms  {work}");
 }

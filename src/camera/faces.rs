@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::{f32x16, prelude::*};
 use glam::{Vec3, Vec4};
 
-use super::sight::{LANES, Sight};
+use super::sight::{LANES, Positions, Sight, dot, lanes, transform};
 use super::{Dot, Face, Marks};
 use crate::recipe::Palette;
-use crate::recipe::shared::ColorBy;
+use crate::recipe::shared::{ColorBy, Projection};
 use crate::scene::Triangle;
 
 /// The directions to the lamps, in the camera's space, each with its strength: a key light above the viewer's left
@@ -19,35 +19,51 @@ const AMBIENT: f32 = 0.05;
 impl Sight<'_> {
     #[inline(always)]
     pub(super) fn faces<S: Simd>(&self, simd: S, range: Range<usize>, marks: &mut Marks) {
+        let (now, size, near) = (&self.placement.now, self.viewport.size.as_vec2(), self.lens().near());
         for triangles in self.geometry.triangles[range].chunks(LANES) {
-            let corners = |corner: usize| triangles.iter().map(move |triangle| triangle.corners[corner]);
-            let seen =
-                [self.see_some(simd, corners(0)), self.see_some(simd, corners(1)), self.see_some(simd, corners(2))];
-            for (lane, triangle) in triangles.iter().enumerate() {
-                let dots = [self.dot(&seen[0], lane), self.dot(&seen[1], lane), self.dot(&seen[2], lane)];
+            let indices = [0, 1, 2].map(|corner| lanes(triangles.iter().map(|triangle| triangle.corners[corner])));
+            let corners =
+                [self.gather(simd, &indices[0]), self.gather(simd, &indices[1]), self.gather(simd, &indices[2])];
+            let [a, b, c] = [
+                self.project(simd, now, &corners[0]),
+                self.project(simd, now, &corners[1]),
+                self.project(simd, now, &corners[2]),
+            ];
+
+            let inside = (a.x.max(b.x).max(c.x).min(a.y.max(b.y).max(c.y)))
+                .min(-a.x.min(b.x).min(c.x) + size.x)
+                .min(-a.y.min(b.y).min(c.y) + size.y);
+            let is_cut = a.z.min(b.z).min(c.z).simd_lt(near);
+            let in_field =
+                self.in_field(simd, &corners[0]) | self.in_field(simd, &corners[1]) | self.in_field(simd, &corners[2]);
+            let visible = (inside.simd_gt(0.0) | is_cut) & a.z.max(b.z).max(c.z).simd_gt(near) & in_field;
+            let mut visible = visible.to_bitmask() & ((1 << triangles.len()) - 1);
+            if visible == 0 {
+                continue;
+            }
+
+            let seen = [0, 1, 2].map(
+                #[inline(always)]
+                |corner| self.see(simd, &corners[corner], &indices[corner]),
+            );
+            let winding = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+            let lighting = self.lighting(&corners, winding).to_array();
+            while visible != 0 {
+                let lane = visible.trailing_zeros() as usize;
+                visible &= visible - 1;
+                let dots @ [a, b, c] = [self.dot(&seen[0], lane), self.dot(&seen[1], lane), self.dot(&seen[2], lane)];
                 let gain = (seen[0].gains[lane] + seen[1].gains[lane] + seen[2].gains[lane]) / 3.0;
-                self.face(triangle, &dots, gain, marks);
+                let color = self.paint(&triangles[lane], gain).unwrap_or((a.color + b.color + c.color) / 3.0);
+                let color = (color * Vec4::splat(lighting[lane]).with_w(1.0)).min(Vec4::MAX.with_w(1.0));
+                if is_cut.test(lane) { self.cut_face(&dots, color, marks) } else { add([&a, &b, &c], color, marks) }
             }
         }
     }
 
-    #[inline(always)]
-    fn face(&self, triangle: &Triangle, [a, b, c]: &[Dot; 3], gain: f32, marks: &mut Marks) {
-        let near = self.lens().near();
-        let mut add = |corners: [&Dot; 3]| {
-            let [p, q, r] = corners.map(|corner| corner.at);
-            let winding = (q - p).perp_dot(r - p);
-            if winding.abs() > 0.0 && gain > 0.0 && self.viewport.touches(p.min(q).min(r), p.max(q).max(r)) {
-                let color = self.paint(triangle, gain).unwrap_or((a.color + b.color + c.color) / 3.0);
-                let lit = (color.truncate() * self.lighting(triangle, winding)).extend(color.w.min(1.0));
-                marks.faces.push(Face { corners: [p, q, r], z: corners.map(|corner| corner.z), color: lit });
-            }
-        };
-        if a.z.min(b.z).min(c.z) >= near {
-            return add([a, b, c]);
-        }
-        // The near plane leaves a triangle, a quadrilateral or nothing.
-        let mut kept = Vec::new();
+    /// The near plane leaves a triangle or a quadrilateral.
+    #[cold]
+    fn cut_face(&self, [a, b, c]: &[Dot; 3], color: Vec4, marks: &mut Marks) {
+        let (near, mut kept) = (self.lens().near(), Vec::new());
         for (from, to) in [(a, b), (b, c), (c, a)] {
             match (from.z >= near, to.z >= near) {
                 (true, _) => kept.push(self.in_front(from, to)),
@@ -55,7 +71,7 @@ impl Sight<'_> {
                 (false, false) => {}
             }
         }
-        (2..kept.len()).for_each(|last| add([&kept[0], &kept[last - 1], &kept[last]]));
+        (2..kept.len()).for_each(|last| add([&kept[0], &kept[last - 1], &kept[last]], color, marks));
     }
 
     /// A polygon's own colour, where its corners' would differ from one of its triangles to the next.
@@ -74,10 +90,28 @@ impl Sight<'_> {
 
     /// Lambert's law on the side that faces the viewer, since files disagree about which side is the outside.
     #[inline(always)]
-    fn lighting(&self, triangle: &Triangle, winding: f32) -> f32 {
-        let [a, b, c] = triangle.corners.map(|corner| self.geometry.points.at(corner));
-        let [u, v] = [b - a, c - a].map(|side| self.placement.now.transform_vector3(side));
-        let normal = u.cross(v).normalize_or_zero() * winding.signum();
-        AMBIENT + LAMPS.iter().map(|&(direction, strength)| strength * normal.dot(direction).max(0.0)).sum::<f32>()
+    fn lighting<S: Simd>(&self, [a, b, c]: &[Positions<S>; 3], winding: f32x16<S>) -> f32x16<S> {
+        let now = &self.placement.now;
+        let ([x, y, z], b, c) = (transform(now, a), transform(now, b), transform(now, c));
+        let (u, v) = ([b[0] - x, b[1] - y, b[2] - z], [c[0] - x, c[1] - y, c[2] - z]);
+        let normal = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
+        // The winding on the screen means nothing for a face that reaches behind the eye.
+        let facing = match self.lens().projection {
+            Projection::Perspective => -(normal[0] * x + normal[1] * y + normal[2] * (z + self.lens().fov)),
+            _ => winding,
+        };
+        let length = (normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]).sqrt().max(1e-30);
+        let (per_length, mut light) = (length.recip().copysign(facing), f32x16::splat(x.simd, AMBIENT));
+        for (direction, strength) in LAMPS {
+            light += (dot(direction.extend(0.0), &normal) * per_length).clamp(0.0, 1.0) * strength;
+        }
+        light
+    }
+}
+
+#[inline(always)]
+fn add([a, b, c]: [&Dot; 3], color: Vec4, marks: &mut Marks) {
+    if (b.at - a.at).perp_dot(c.at - a.at).abs() > 0.0 {
+        marks.faces.push(Face { corners: [a.at, b.at, c.at], z: [a.z, b.z, c.z], color });
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use glam::Vec2;
 
 use super::dots::{FRINGE, NODE};
-use super::sight::{LANES, Sight};
+use super::sight::{LANES, Sight, lanes};
 use super::{Cut, Dot, Marks};
 use crate::recipe::shared::{ColorBy, Style};
 use crate::scene::End;
@@ -26,8 +26,8 @@ impl Sight<'_> {
 
         let mut stops = Vec::with_capacity(route.len());
         for indices in route.chunks(LANES) {
-            let seen = self.see_some(simd, indices.iter().copied());
-            self.extend(&mut stops, &seen, indices.len());
+            let (count, indices) = (indices.len(), lanes(indices.iter().copied()));
+            self.extend(&mut stops, &self.see(simd, &self.gather(simd, &indices), &indices), count);
         }
         for path in paths {
             self.path(&mut stops[path.stops.start - offset..path.stops.end - offset], path.ends, marks);
@@ -88,16 +88,28 @@ impl Sight<'_> {
         count + 1
     }
 
+    /// From the end of a stroke towards a neighbouring point, as far as their widths may overlap.
+    fn arm(&self, end: &Dot, point: u32) -> Vec2 {
+        let position = self.placement.now.transform_point3(self.geometry.points.at(point));
+        let scale = self.lens().scale(position.z) * self.viewport.unit;
+        let at = self.viewport.centre + Vec2::new(position.x, -position.y) * scale;
+        (self.in_front(end, &Dot { at, z: position.z, ..*end }).at - end.at).clamp_length_max(6.0 * end.radius)
+    }
+
     /// How a stroke stops at one of its ends, where the path goes on to `next` or else ends in some way.
     #[inline(always)]
     fn cut(&self, end: &Dot, inward: Vec2, length: f32, next: Option<&Dot>, ending: End) -> Cut {
         let next = match (next, ending) {
             // Where the line's sides leave the node.
             _ if self.look.style == Style::Nodes => {
-                return Cut { normal: inward, inset: end.radius * (NODE * NODE - 1.0).sqrt() - 0.5 };
+                return Cut::inset(inward, end.radius * (NODE * NODE - 1.0).sqrt() - 0.5);
             }
             (Some(next), _) => self.in_front(end, next),
-            (None, End::Abutting) => return Cut { normal: inward, inset: end.radius },
+            // A thin line need only stop short.
+            (None, End::Abutting(_)) if end.radius < 1.0 => return Cut::inset(inward, end.radius),
+            (None, End::Abutting(through)) => {
+                return Cut { arms: through.map(|point| self.arm(end, point)), ..Cut::square(inward) };
+            }
             (None, _) => return Cut::ROUND,
         };
         let (outward, next_length) = (next.at - end.at).normalize_and_length();

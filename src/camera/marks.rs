@@ -45,6 +45,8 @@ pub(crate) struct Cut {
     pub normal: Vec2,
     /// How far inside the end the cut is.
     pub inset: f32,
+    /// If another line runs through the end: its first stretch either way, where the stroke leaves the light to it.
+    pub arms: [Vec2; 2],
 }
 
 /// An opaque triangle.
@@ -57,10 +59,14 @@ pub(crate) struct Face {
 
 impl Cut {
     /// No cut at all, which leaves a round cap.
-    pub const ROUND: Self = Self { normal: Vec2::ZERO, inset: -2.0 };
+    pub const ROUND: Self = Self { normal: Vec2::ZERO, inset: -2.0, arms: [Vec2::ZERO; 2] };
 
     pub fn square(inward: Vec2) -> Self {
-        Self { normal: inward, inset: 0.0 }
+        Self::inset(inward, 0.0)
+    }
+
+    pub fn inset(inward: Vec2, inset: f32) -> Self {
+        Self { normal: inward, inset, ..Self::ROUND }
     }
 }
 

@@ -79,7 +79,7 @@ impl Sight<'_> {
 
     /// Some points by their indices, wrapped.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, indices: &[u32; LANES]) -> Positions<S> {
+    pub(super) fn gather<S: Simd>(&self, simd: S, indices: &[u32; LANES]) -> Positions<S> {
         let points = &self.geometry.points;
         self.wrap([
             gather(simd, &points.x, indices),
@@ -89,9 +89,8 @@ impl Sight<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn project<S: Simd>(&self, simd: S, transform: &Affine3A, positions: &Positions<S>) -> Projected<S> {
-        let row = |axis: usize| transform.matrix3.row(axis).extend(transform.translation[axis]);
-        let (x, y, z) = (dot(row(0), positions), dot(row(1), positions), dot(row(2), positions));
+    pub(super) fn project<S: Simd>(&self, simd: S, to_camera: &Affine3A, positions: &Positions<S>) -> Projected<S> {
+        let [x, y, z] = transform(to_camera, positions);
         let Viewport { unit, centre, .. } = *self.viewport;
         let scale = self.lens().scales(simd, z) * unit;
         let radius = if self.look.shrink { scale } else { f32x16::splat(simd, unit) } * self.look.radius;
@@ -176,13 +175,6 @@ impl Sight<'_> {
         dots.extend_from_slice(&lanes);
         dots.truncate(end);
     }
-
-    /// Up to sixteen points, by their indices.
-    #[inline(always)]
-    pub(super) fn see_some<S: Simd>(&self, simd: S, indices: impl Iterator<Item = u32>) -> Seen {
-        let indices = lanes(indices);
-        self.see(simd, &self.gather(simd, &indices), &indices)
-    }
 }
 
 /// Four vectors, as four numbers for each lane.
@@ -195,7 +187,7 @@ pub(crate) fn by_lane<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [[f32; 4]; LANES
 
 /// Up to sixteen indices. The lanes left over hold point 0.
 #[inline(always)]
-fn lanes(indices: impl Iterator<Item = u32>) -> [u32; LANES] {
+pub(super) fn lanes(indices: impl Iterator<Item = u32>) -> [u32; LANES] {
     let mut lanes = [0; LANES];
     lanes.iter_mut().zip(indices).for_each(|(lane, index)| *lane = index);
     lanes
@@ -211,7 +203,13 @@ fn gather<S: Simd>(simd: S, values: &[f32], indices: &[u32; LANES]) -> f32x16<S>
 }
 
 #[inline(always)]
-fn dot<S: Simd>(row: Vec4, [x, y, z]: &Positions<S>) -> f32x16<S> {
+pub(super) fn transform<S: Simd>(affine: &Affine3A, positions: &Positions<S>) -> Positions<S> {
+    let row = |axis: usize| affine.matrix3.row(axis).extend(affine.translation[axis]);
+    [dot(row(0), positions), dot(row(1), positions), dot(row(2), positions)]
+}
+
+#[inline(always)]
+pub(super) fn dot<S: Simd>(row: Vec4, [x, y, z]: &Positions<S>) -> f32x16<S> {
     x.mul_add(row.x, y.mul_add(row.y, z.mul_add(row.z, row.w)))
 }
 

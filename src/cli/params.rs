@@ -48,7 +48,7 @@ fn describe(declaration: &Declaration, text: &str, used: bool) -> Value {
         _ => json!(text),
     };
     let group = format!("{group:?}").to_lowercase();
-    let mut entry = json!({ "name": name, "value": typed(text), "default": typed(default), "help": help, "group": group, "used": used });
+    let mut entry = json!({ "name": name, "value": typed(text), "default": typed(default), "help": help, "takes": kind.describe(), "group": group, "used": used });
     match kind {
         Kind::Number { slider, whole, .. } => (entry["range"], entry["whole"]) = (json!(slider), json!(whole)),
         Kind::Choice(names) => entry["choices"] = json!(names),

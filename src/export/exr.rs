@@ -20,7 +20,7 @@ pub(super) const FORMAT: Format = Format { read: Some(read), ..Format::new("exr"
 
 /// The format wants its channels in alphabetical order, which is ours backwards.
 const CHANNELS: [&str; 4] = ["A", "B", "G", "R"];
-const COMPRESSION: Compression = Compression::ZIP16;
+const COMPRESSION: Compression = Compression::PIZ;
 
 fn write(still: &Still, file: &mut Whole) -> Result<()> {
     let size = still.studio.size;
@@ -30,7 +30,9 @@ fn write(still: &Still, file: &mut Whole) -> Result<()> {
         .with_encoding(COMPRESSION, BlockDescription::ScanLines, LineOrder::Increasing);
     let attributes = &mut header.own_attributes;
     (attributes.layer_name, attributes.horizontal_density) = (None, size.dpi().map(|dpi| dpi as f32));
-    attributes.other.insert(KEY.into(), AttributeValue::Text(Text::from_slice_unchecked(still.recipe.as_bytes())));
+    // A list of lines, since ffmpeg 5 loses its place after a single text of more than 255 bytes.
+    let lines = still.recipe.split_inclusive('\n').map(|line| Text::from_slice_unchecked(line.as_bytes()));
+    attributes.other.insert(KEY.into(), AttributeValue::TextVector(lines.collect()));
 
     let (failed, mut drawn) = (file.failed(), Ok(()));
     let written =
@@ -68,7 +70,9 @@ fn block(header: &Header, top: usize, pixels: &[[f32; 4]]) -> UncompressedBlock 
 fn read(path: &Path) -> Result<Option<String>> {
     let meta = MetaData::read_from_file(path, false).map_err(damaged)?;
     match meta.headers.first().and_then(|header| header.own_attributes.other.get(&Text::from(KEY))) {
-        Some(AttributeValue::Text(text)) => String::from_utf8(text.bytes().to_vec()).map(Some).map_err(damaged),
+        Some(AttributeValue::TextVector(lines)) => {
+            String::from_utf8(lines.iter().flat_map(Text::bytes).copied().collect()).map(Some).map_err(damaged)
+        }
         _ => Ok(None),
     }
 }

@@ -10,6 +10,7 @@ use super::studio::{Movie, Studio};
 use super::target::Target;
 use super::{Export, Progress, Whole};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::player::Player;
 use crate::recipe::{Background, Recipe, Size};
 
@@ -42,11 +43,18 @@ impl Export {
         self.check_against(&target, is_still)?;
         format.check_options(self)?;
         if player.background() == Background::Transparent && !format.transparent {
-            let others = Format::those(|format| format.transparent && format.read.is_some());
+            let others = Format::those(|format| format.transparent && format.read.is_some() && !format.is_plotted);
             return Err(Error::usage(format!(".{} cannot be transparent; these can: {others}", format.extension)));
         }
         let size = given.size.map_or_else(|| format.size.parse(), Ok)?;
         (format.check)(self, size)?;
+        let is_whole = matches!((&target, format.writer), (Target::Pipe, _) | (_, Writer::Movie(_)));
+        if is_whole && size.pixels() > limits::MOVING_PIXELS {
+            return Err(Error::usage(format!(
+                "a frame of an animation may have {} pixels at most; write numbered frames",
+                limits::MOVING_PIXELS
+            )));
+        }
 
         let mut notes = player.notes();
         if let Some(style) = player.style_for_a_pen().filter(|_| format.is_plotted) {

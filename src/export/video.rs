@@ -97,8 +97,9 @@ const HAP: Encoding = Encoding {
     sound: "-c:a pcm_s16le",
 };
 
-/// The conversion, and the tags that say it was made. Either alone shifts the colours.
-const BT709: &str = "-vf scale=out_color_matrix=bt709:out_range=tv \
+/// The conversion, and the tags that say it was made: on each frame, where ProRes keeps them, and on the stream.
+const BT709: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,\
+                     setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 \
                      -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 
 impl Encoding {

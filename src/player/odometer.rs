@@ -10,10 +10,10 @@ use crate::recipe::formula::Formula;
 
 /// Samples of a changing rate in each leg.
 const STEPS: usize = 64;
-/// Seconds in a leg, at most.
+/// Seconds in a leg, roughly.
 const LEG: f64 = 0.25;
-/// Legs in a loop, at least.
-const FEWEST_LEGS: f64 = 16.0;
+/// The fewest and the most legs in a loop.
+const LEGS: [f64; 2] = [16.0, 4096.0];
 
 /// The integral of a rate over time.
 #[derive(Clone)]
@@ -41,7 +41,7 @@ impl Odometer {
         let seconds = clock.period.seconds;
         let Some(formula) = formula else { return Self::Steady { per_loop: rate * factor * seconds } };
         let repeats = !clock.is_heard_by(&formula) && clock.repeats(|moment| formula.value(moment));
-        let leg = if repeats { seconds / (seconds / LEG).ceil().max(FEWEST_LEGS) } else { LEG };
+        let leg = if repeats { seconds / (seconds / LEG).ceil().clamp(LEGS[0], LEGS[1]) } else { LEG };
         let mut journey =
             Journey { formula, factor, clock: clock.clone(), leg, milestones: vec![0.0].into(), per_loop: None };
         journey.per_loop = repeats.then(|| journey.distance(seconds));

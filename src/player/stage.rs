@@ -49,7 +49,12 @@ impl Sketch {
 impl Stage {
     pub fn new(sketch: &Sketch, recipe: &Recipe, moment: Moment) -> Result<Self> {
         let (scene, readings) = sketch.call(recipe, moment)?;
-        let surveys = scene.layers.iter().map(|layer| Survey::new(&[layer.shape.outline()])).collect();
+        let outlines: Vec<_> = scene.layers.iter().map(|layer| layer.shape.outline()).collect();
+        if !readings.is_animated() && outlines.iter().any(|outline| outline.line.is_some() && outline.points.is_empty())
+        {
+            return Err(Error::usage("the curve has no finite point: check its formula, and the range of t"));
+        }
+        let surveys = outlines.into_iter().map(|outline| Survey::new(&[outline])).collect();
         Ok(Self { built: vec![None; scene.layers.len()], scene: scene.into(), readings, surveys })
     }
 

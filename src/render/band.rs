@@ -170,6 +170,11 @@ impl Band {
         rows.map(move |row| bytemuck::cast_slice_mut(&mut row[cells.clone()]))
     }
 
+    /// Brings the band into the cache. Reading it in order is several times as quick as meeting it dot by dot.
+    pub fn warm(&self) {
+        std::hint::black_box(self.light.iter().fold(0, |bits, quad| bits | quad.0[0].to_bits()));
+    }
+
     /// Adds whole rows of light.
     pub fn add(&mut self, light: &[[f32; 4]]) {
         self.is_full = true;

@@ -102,12 +102,16 @@ impl Film {
         self.bands.par_iter_mut().enumerate().for_each(|(number, band)| band.start(top + number * ROWS, width));
         let mut draw_all = |bins: &[Bins]| {
             self.bands.par_iter_mut().with_max_len(1).enumerate().for_each(|(number, band)| {
+                band.warm();
                 DESK.with_borrow_mut(|desk| draw(band, &mut desk.depths, bins, number, exposure));
             });
         };
         draw_all(bins);
         rest.chunks(BATCH).for_each(|batch| draw_all(sort(&mut self.bins, exposure, batch)));
-        output.zip(&mut self.bands).for_each(|((_, rows), band)| finish(band, rows));
+        output.zip(&mut self.bands).for_each(|((_, rows), band)| {
+            band.warm();
+            finish(band, rows);
+        });
     }
 }
 

@@ -41,6 +41,18 @@ pub(super) fn spread_streaks(marks: &mut Marks) {
 }
 
 impl<S: Simd> Brush<'_, S> {
+    /// The share of each pixel that the line through a stroke's end has not lit already.
+    #[inline(always)]
+    fn left_over(&self, corner: IVec2, end: &Dot, cut: &Cut) -> f32x16<S> {
+        let ([x, y], mut nearest) = (self.offsets(corner, end.at), f32x16::splat(self.simd, 1e12));
+        for arm in cut.arms.into_iter().filter(|arm| arm.length_squared() > 1e-12) {
+            let share = (x.mul_add(arm.x, y * arm.y) * arm.length_squared().recip()).clamp(0.0, 1.0);
+            let (across, down) = (share.mul_add(-arm.x, x), share.mul_add(-arm.y, y));
+            nearest = nearest.min(across.mul_add(across, down * down));
+        }
+        -bar(nearest.sqrt(), f32x16::splat(self.simd, end.radius)) + 1.0
+    }
+
     #[inline(always)]
     pub fn stroke(&mut self, stroke: &Stroke) {
         let Stroke { ends: [from, to], cuts } = stroke;
@@ -48,6 +60,8 @@ impl<S: Simd> Brush<'_, S> {
         let (per_length, colors) = (1.0 / length, [self.ink(from.color), self.ink(to.color)]);
         let overhang = cuts.map(|cut| if cut == Cut::ROUND { 0.0 } else { 1.0 });
         let insets = [cuts[0].inset, cuts[1].inset + cuts[1].normal.dot(to.at - from.at)];
+
+        let is_abutting = cuts.iter().any(|cut| cut.arms != [Vec2::ZERO; 2]);
 
         let [low, high] = bounds(stroke);
         let [columns, rows] = self.band.clip(self.simd, low, high);
@@ -74,6 +88,9 @@ impl<S: Simd> Brush<'_, S> {
                 let last = edge(x.mul_add(cuts[1].normal.x, y.mul_add(cuts[1].normal.y, -insets[1])));
                 weights *= (first + last).max(0.0);
 
+                if is_abutting {
+                    weights *= self.left_over(corner, from, &cuts[0]) * self.left_over(corner, to, &cuts[1]);
+                }
                 if self.band.is_walled(corner) {
                     let [start, end] = [from.z, to.z].map(|z| self.nearness(z));
                     weights *= self.band.unhidden(corner, share.mul_add(end - start, start));

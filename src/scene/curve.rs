@@ -65,7 +65,9 @@ impl Curve {
         let trace = self.trace();
         let moments = trace.nodes.array_windows().map(|[a, b]| a.point.midpoint(b.point) * (b.length - a.length));
         let balance = moments.sum::<DVec3>() / trace.length();
-        let points: Vec<_> = trace.nodes.iter().map(|node| node.point).collect();
+        // A curve is fitted by its box, so two corners stand for it.
+        let corners = [DVec3::min, DVec3::max].map(|corner| trace.nodes.iter().map(|node| node.point).reduce(corner));
+        let points: Vec<_> = corners.into_iter().flatten().collect();
         let balance = if balance.is_finite() { balance } else { points.first().copied().unwrap_or_default() };
         Outline { points, line: Some((trace.length(), balance)) }
     }

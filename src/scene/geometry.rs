@@ -71,8 +71,8 @@ pub(crate) struct Path {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum End {
     Free,
-    /// It stops short of another path that runs through the point, so that no light is laid twice.
-    Abutting,
+    /// It meets another path, which runs through the point between these two neighbours.
+    Abutting([u32; 2]),
     /// The line goes on in another path. The outermost stop belongs to that, and only shows the way.
     Continued,
 }

@@ -26,7 +26,7 @@ impl Geometry {
                 let point = line[line.len() - 1];
                 edge = match passages[point as usize] {
                     Some([one, other] | [other, one]) if one == edge => other,
-                    Some(_) => return End::Abutting,
+                    Some(through) => return End::Abutting(through.map(|edge| far_end(edges[edge as usize], point))),
                     None => return End::Free,
                 };
                 line.push(far_end(edges[edge as usize], point));

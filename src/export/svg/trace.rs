@@ -14,7 +14,7 @@ use crate::export::Progress;
 use crate::recipe::Size;
 use crate::recipe::shared::Style;
 
-/// The camera's pixels along the longer side.
+/// About the camera's pixels along the longer side. The shorter one, which sets the scale, gets a whole number.
 const PIXELS: f32 = 4096.0;
 /// A pen cannot draw faintly, so what has less than this share of its light is left out.
 const FAINTEST: f32 = 0.12;
@@ -45,7 +45,7 @@ pub(super) fn figures(shot: &Shot, area: Vec2, progress: &Progress) -> Result<Ve
     shot.subjects.extend(outlines);
     shot.subjects.iter_mut().for_each(|subject| subject.look.gain = Vec4::ONE);
 
-    let scale = area.max_element() / PIXELS;
+    let scale = area.min_element() / (PIXELS * area.min_element() / area.max_element()).ceil();
     let pixels = (area / scale).round().max(Vec2::ONE).as_uvec2();
     let mut camera = Camera::new(&shot, Size::new(pixels.x, pixels.y)?);
     camera.viewport.tolerance = 0.0;

@@ -1,0 +1,63 @@
+//! Frames that nothing was tuned for, and the GPU.
+
+use starcurve::{Device, Renderer, Size};
+
+use crate::bench::{field, frame_time, ours, play, recipe, show, time};
+
+pub fn frames() {
+    println!("Awkward frames at 1920×1080");
+    for line in [
+        "starfield count=1e6",
+        "starfield count=1e6 yaw=35 pitch=20",
+        "starfield count=1e6 fov=100",
+        "starfield count=1e6 loop=7",
+        "starfield count=1e6 style=squares",
+        "starfield count=1e6 glow='wave(0.5, 2)'",
+        "starfield count=1e6 shutter=0.016",
+        "starfield count=1e5 speed=3000 shutter=0.016",
+        "warp count=1e5",
+        "starfield count=2000 radius=120 fade=0",
+        "galaxy count=1e6 scale=0.02 center_x=-900 center_y=500",
+        "lace style=lines",
+        "heart style=lines radius=20",
+        "lace background=white",
+        "heart background=transparent",
+        "butterfly",
+        "formula r='e^cos(t) - 2cos(4t) - sin(t/12)^5' to=24pi rings=5",
+        "formula r='e^cos(t) - a cos(4t) - sin(t/12)^5' to=24pi rings=5 a='wave(1, 2)'",
+        "supershape n1='wave(0.3, 2)'",
+        "supershape style=lines count=1e6",
+        "supershape style=solid count=1e6",
+        "terrain style=solid",
+        "solid style=solid scale=4",
+    ] {
+        show(line, ours(line));
+    }
+    show("heart at 4K", frame_time("heart", "4k".parse().unwrap(), &mut Renderer::default()));
+
+    println!("From a recipe to its first frame");
+    for line in ["heart", "lace", "nebula", "galaxy", "metamorphosis", "starfield count=1e7"] {
+        let mut pixels = Vec::<[u8; 4]>::new();
+        let first = |_| {
+            Renderer::default().render(&play(&recipe(line)).frame(0.0).unwrap(), Size::default(), &mut pixels).unwrap()
+        };
+        show(line, time(first));
+    }
+}
+
+pub fn gpu() {
+    println!("The reference field on the GPU, with its pixels back in main memory");
+    let mut renderer = match Renderer::on(Device::Gpu) {
+        Ok(renderer) => renderer,
+        Err(error) => return println!("  {error}"),
+    };
+    for count in [100_000, 1_000_000, 3_000_000, 10_000_000, 100_000_000] {
+        let line = field(count, 1);
+        let [gpu, cpu] = [frame_time(&line, Size::default(), &mut renderer), ours(&line)];
+        show(&format!("{count} stars; the CPU takes {cpu:.2} ms"), gpu);
+        if gpu > 100.0 {
+            return println!("  this adapter is too slow to go on with");
+        }
+    }
+    show("starfield count=1e8, with glow", frame_time("starfield count=1e8", Size::default(), &mut renderer));
+}

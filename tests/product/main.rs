@@ -1,0 +1,21 @@
+//! The product as a user calls it. It is one binary, because each would link Bevy.
+
+mod animation;
+mod building;
+mod camera;
+mod catalogue;
+mod commands;
+mod devices;
+mod docs;
+mod files;
+mod frames;
+mod gallery;
+mod light;
+mod lines;
+mod music;
+mod pictures;
+mod plotter;
+mod properties;
+mod support;
+mod time;
+mod video;

@@ -1,0 +1,96 @@
+//! What holds for any recipe.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+use serde_json::Value;
+use starcurve::{Library, Recipe};
+
+use crate::support::{Folder, change, draw, film};
+
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer or another run.
+fn seeded(cases: u32) -> ProptestConfig {
+    let config =
+        ProptestConfig { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() };
+    proptest::test_runner::contextualize_config(config)
+}
+
+fn names() -> impl Strategy<Value = &'static str> {
+    select(Library::default().entries().map(|entry| entry.name).collect::<Vec<_>>())
+}
+
+/// Values at the ends of a parameter's slider, and at the ends of what may work at all.
+fn edges(parameter: &Value) -> Vec<String> {
+    let listed =
+        |key: &str| parameter[key].as_array().into_iter().flatten().map(|value| value.to_string().replace('"', ""));
+    let others: &[&str] = match parameter["name"].as_str().unwrap() {
+        "count" | "stars" => return ["0", "1", "2", "3", "500"].map(String::from).into(),
+        "rings" => &["1", "2"],
+        "palette" | "star_palette" => &["black", "transparent", "spectrum"],
+        "background" => &["white", "transparent"],
+        "loop" => &["0.001", "1e6", "3@77bpm"],
+        "x" | "y" | "z" | "r" => &["0", "t", "tan t", "1e300 t", "1/(t-1)", "sin(1e9 t)", "ln(sin t)", "1e-300 t"],
+        _ if parameter["default"].is_boolean() => &["true", "false"],
+        _ if parameter["range"].is_array() => &["0", "1e-6", "0.01", "1", "100", "1e4", "1e6", "-1e6", "wave(0, 1)"],
+        _ => &[""],
+    };
+    listed("range").chain(listed("choices")).chain(others.iter().map(|text| (*text).to_owned())).collect()
+}
+
+/// A light recipe with some values at their edges. One that is refused is left out.
+fn edgy(name: &str, picks: &[(Index, Index)]) -> Recipe {
+    let parameters: Vec<Value> =
+        serde_json::from_slice(&Folder::new().run(&format!("params {name} --json")).stdout).unwrap();
+    let library = Library::default();
+    picks.iter().fold(Recipe::new(name).with("count", 300).with("stars", 50), |recipe, (parameter, value)| {
+        let parameter = parameter.get(&parameters);
+        let changed = recipe.clone().with(parameter["name"].as_str().unwrap(), value.get(&edges(parameter)));
+        if library.play(&changed).is_ok() { changed } else { recipe }
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn any_recipe_renders_finite_light(
+        name in names(),
+        picks in prop::collection::vec(any::<(Index, Index)>(), 0..14),
+        time in select(&[0.0, 0.37, 99_999.9][..]),
+        size in select(&[[1, 1], [3, 70], [70, 3], [37, 21]][..]),
+    ) {
+        let recipe = edgy(name, &picks);
+        let mut player = Library::default().play(&recipe).unwrap();
+        // An animated value may leave its range later on.
+        prop_assume!(player.frame(time).is_ok());
+        let pixels = draw::<[f32; 4]>(&mut player, time, size);
+        prop_assert!(pixels.as_flattened().iter().all(|light| light.is_finite() && *light > -1e-3), "{}", recipe.to_toml());
+    }
+
+    #[test]
+    fn any_text_survives_a_preset(values in prop::collection::btree_map("[a-z]_[a-z]{1,5}|[A-Zθ]", any::<String>(), 0..6), number: f64) {
+        let recipe = values.iter().fold(Recipe::new("rose").with("fov", number), |recipe, (name, text)| recipe.with(name, text));
+        prop_assert_eq!(Recipe::from_toml(&recipe.to_toml()), Ok(recipe));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn any_export_reopens_as_itself(name in names(), picks in prop::collection::vec(any::<(Index, Index)>(), 0..8)) {
+        let folder = Folder::new();
+        folder.write("a.toml", edgy(name, &picks).to_toml());
+        folder.run("export a.toml --size 24x16 -o a.png");
+        folder.run("export a.png -o b.png");
+        prop_assert!(folder.read("a.png") == folder.read("b.png"), "{}", folder.text("a.toml"));
+    }
+
+    #[test]
+    fn any_sketch_loops_at_any_speed(name in names(), speed in -3000.0..3000.0, seconds in 0.5..40.0, spin in -2.0..2.0) {
+        let recipe = Recipe::new(name).with("count", 2000).with("speed", speed).with("loop", seconds).with("spin", spin);
+        let mut player = Library::default().play(&recipe).unwrap();
+        let [start, end] = [0.0, seconds * (1.0 - 1e-7)].map(|time| film(&mut player, time, [64, 36]));
+        prop_assert!(change(&start, &end) < 0.003, "{}", change(&start, &end));
+    }
+}
