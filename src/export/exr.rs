@@ -20,7 +20,8 @@ pub(super) const FORMAT: Format = Format { read: Some(read), ..Format::new("exr"
 
 /// The format wants its channels in alphabetical order, which is ours backwards.
 const CHANNELS: [&str; 4] = ["A", "B", "G", "R"];
-const COMPRESSION: Compression = Compression::PIZ;
+/// PIZ is quicker, but ffmpeg 5 reads its frames as black.
+const COMPRESSION: Compression = Compression::ZIP16;
 
 fn write(still: &Still, file: &mut Whole) -> Result<()> {
     let size = still.studio.size;
