@@ -45,6 +45,9 @@ mod export;
 
 mod library;
 
+#[cfg(feature = "window")]
+mod window;
+
 mod cli;
 
 pub use camera::perspective;

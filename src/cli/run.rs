@@ -1,18 +1,78 @@
 //! `starcurve run`
 
+use std::path::PathBuf;
+
 use super::source::Source;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::library::Library;
+use crate::recipe::{Rate, Recipe, Size, parse_seconds};
+
+/// What plays behind the gallery.
+const FIRST: &str = "starfield";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    #[command(flatten)]
-    source: Source,
+    /// A sketch's name, a preset's name, a TOML file, or an earlier export [default: choose in the window]
+    sketch: Option<PathBuf>,
+    /// Values for its parameters, such as fov=300
+    #[arg(value_name = "NAME=VALUE")]
+    values: Vec<String>,
+    /// The shape of the frame, and the size of what the window saves [default: fill the window, and save 1920x1080]
+    #[arg(long)]
+    size: Option<Size>,
+    /// Frames per second, for stepping and for the exported loop [default: 60]
+    #[arg(long)]
+    fps: Option<Rate>,
+    /// The moment to start at, in seconds or as 1:30
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    time: Option<f64>,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// Under `cargo run`: rebuild when a Rust file is saved, and come back with the same values and time
+    #[arg(long)]
+    watch: bool,
+    /// The recipe that the window had before a rebuild
+    #[arg(long, hide = true, value_parser = Recipe::from_toml)]
+    carry_on: Option<Recipe>,
 }
 
 impl Args {
+    fn source(&self) -> Source {
+        Source { sketch: self.sketch.clone().unwrap_or_else(|| FIRST.into()), values: self.values.clone() }
+    }
+
+    fn recipe(&self, library: &Library) -> Result<Recipe> {
+        let mut recipe = self.source().recipe(library)?;
+        (recipe.size, recipe.fps) = (self.size.or(recipe.size), self.fps.or(recipe.fps));
+        recipe.time = self.time.or(recipe.time);
+        Ok(recipe)
+    }
+
+    #[cfg(feature = "window")]
     pub fn run(self, library: Library) -> Result<()> {
-        library.play(&self.source.recipe(&library)?)?;
-        Err(Error::failure("this starcurve was built without the feature `window`; `starcurve export` needs none"))
+        use crate::window::{self, Ending, Opening, Start};
+
+        let start = match self.carry_on.clone() {
+            Some(recipe) => Start::Rebuilt(recipe.into()),
+            None => Start::Checked(library.play(&self.recipe(&library)?)?.into()),
+        };
+        let (source, browse) = (self.source().sketch, self.sketch.is_none());
+        match window::run(library, Opening { source, start, browse, paused: self.paused, watch: self.watch })? {
+            Ending::Saved => Ok(()),
+            Ending::Unsaved(command) => {
+                super::terminal::say("note", &"there were unsaved changes; this makes the last picture again:");
+                super::terminal::print(super::terminal::printable(&command) + "\n")
+            }
+            Ending::Rebuilt(successor) => successor.take_over(),
+        }
+    }
+
+    #[cfg(not(feature = "window"))]
+    pub fn run(self, library: Library) -> Result<()> {
+        library.play(&self.recipe(&library)?)?;
+        Err(crate::Error::failure(
+            "this starcurve was built without the feature `window`; `starcurve export` needs none",
+        ))
     }
 }

@@ -1,0 +1,94 @@
+//! The desk's side of the painter: orders what is out of date, and keeps what comes back.
+
+use std::sync::mpsc::Sender;
+
+use crate::error::Error;
+use crate::library::Library;
+use crate::player::Player;
+use crate::recipe::{Recipe, Size};
+use crate::window::painter::{self, Change, Changed, Delivery, Order, Picture};
+use crate::window::playhead::Playhead;
+
+pub(in crate::window) struct Easel {
+    orders: Sender<Order>,
+    /// The recipe that the painter was last given; none if it must start afresh.
+    recipe: Option<Recipe>,
+    /// The time and the size of the last order.
+    view: Option<(f64, Size)>,
+    /// Whether a change has yet to be answered. The answer may move the playhead, so orders wait for it.
+    is_changing: bool,
+    player: Option<Player>,
+    notes: Vec<String>,
+    picture: Option<Picture>,
+    bad_recipe: Option<Error>,
+    bad_frame: Option<Error>,
+}
+
+impl Easel {
+    pub(super) fn new(library: Library, player: Option<Player>, deliver: impl Fn(Delivery) + Send + 'static) -> Self {
+        Self {
+            orders: painter::start(library, player.clone(), deliver),
+            recipe: player.as_ref().map(|player| player.recipe().clone()),
+            notes: player.iter().flat_map(Player::notes).collect(),
+            view: None,
+            is_changing: false,
+            picture: None,
+            bad_recipe: None,
+            bad_frame: None,
+            player,
+        }
+    }
+
+    /// The last player that worked.
+    pub fn player(&self) -> Option<&Player> {
+        self.player.as_ref()
+    }
+
+    pub(super) fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(super) fn problem(&self) -> Option<&Error> {
+        self.bad_recipe.as_ref().or(self.bad_frame.as_ref())
+    }
+
+    pub(super) fn take_picture(&mut self) -> Option<Picture> {
+        self.picture.take()
+    }
+
+    pub(super) fn read_files_again(&mut self) {
+        self.recipe = None;
+    }
+
+    /// Asks for a picture unless it is the one that was last asked for, and says whether it did.
+    pub(super) fn order(&mut self, recipe: &Recipe, time: f64, size: Size) -> bool {
+        let is_same_recipe = self.recipe.as_ref() == Some(recipe);
+        if self.is_changing || (is_same_recipe && self.view == Some((time, size))) {
+            return false;
+        }
+        let change = (!is_same_recipe).then(|| match self.recipe.replace(recipe.clone()) {
+            Some(_) => Change::Revise(recipe.clone()),
+            None => Change::Open(recipe.clone()),
+        });
+        (self.view, self.is_changing) = (Some((time, size)), change.is_some());
+        self.orders.send(Order { change, time, size }).is_ok()
+    }
+
+    pub(super) fn receive(&mut self, Delivery { change, picture }: Delivery, playhead: &mut Playhead) {
+        if let Some(change) = change {
+            self.is_changing = false;
+            self.bad_recipe = change.map(|changed| self.adopt(changed, playhead)).err();
+        }
+        if let Some(picture) = picture {
+            self.bad_frame = picture.map(|picture| self.picture = Some(picture)).err();
+        }
+    }
+
+    fn adopt(&mut self, Changed { player, shift }: Changed, playhead: &mut Playhead) {
+        playhead.fit(&player);
+        playhead.shift(shift);
+        self.view = self.view.map(|(time, size)| (time + shift, size));
+        self.notes = player.notes();
+        self.player = Some(player);
+    }
+}

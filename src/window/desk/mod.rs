@@ -1,0 +1,208 @@
+//! All that the window knows, and all that can be done to it, with no screen in sight.
+
+mod act;
+mod easel;
+mod live;
+mod news;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+pub(super) use act::Action;
+use easel::Easel;
+use live::Live;
+use news::{News, Post};
+
+use super::document::{Document, are_alike, command_line};
+use super::exporting::Exporting;
+use super::history::History;
+use super::painter::{Picture, guarded};
+use super::playhead::Playhead;
+use super::rebuild::{self, Build, Successor};
+use super::watch::Watch;
+use crate::error::{Error, Result};
+use crate::library::Library;
+use crate::player::Player;
+use crate::recipe::{Recipe, Size};
+
+/// How long a remark stays.
+const REMARK: Duration = Duration::from_secs(5);
+
+/// How the window starts.
+pub(crate) struct Opening {
+    /// The name or the file that was asked for.
+    pub source: PathBuf,
+    pub start: Start,
+    /// Whether to show the gallery first.
+    pub browse: bool,
+    pub paused: bool,
+    /// Whether to rebuild when Rust files are saved.
+    pub watch: bool,
+}
+
+pub(crate) enum Start {
+    Checked(Box<Player>),
+    /// The new code may not like the old values. That is shown in the window, which goes on watching.
+    Rebuilt(Box<Recipe>),
+}
+
+/// How the window closed.
+pub(crate) enum Ending {
+    Saved,
+    /// With the command line of the last picture.
+    Unsaved(String),
+    Rebuilt(Successor),
+}
+
+pub(super) struct Desk {
+    pub library: Library,
+    pub history: History<Document>,
+    pub playhead: Playhead,
+    pub easel: Easel,
+    pub exports: Vec<Exporting>,
+    pub build: Option<Build>,
+    /// The recipe as it was last opened or saved.
+    kept: Recipe,
+    /// Why the preset cannot be read just now.
+    unreadable: Option<Error>,
+    remark: Option<(Result<String>, Instant)>,
+    live: Live,
+    news: Receiver<News>,
+    _sources: Vec<Watch>,
+}
+
+impl Desk {
+    /// Other threads call `wake` when there is a reason to [`tick`](Self::tick).
+    pub fn open(library: Library, Opening { source, start, paused, watch, .. }: Opening, wake: fn()) -> Result<Self> {
+        let (post, news) = Post::new(wake);
+        let (recipe, kept, player) = match start {
+            Start::Checked(player) => (player.recipe().clone(), player.recipe().clone(), Some(*player)),
+            Start::Rebuilt(mut recipe) => {
+                recipe.inherit();
+                (*recipe, library.open(&source).unwrap_or_default(), None)
+            }
+        };
+        let mut playhead = Playhead::new(recipe.time.unwrap_or(0.0), !paused);
+        player.iter().for_each(|player| playhead.fit(player));
+        Ok(Self {
+            _sources: if watch { rebuild::on_save(post.carrier(News::Build))? } else { Vec::new() },
+            easel: Easel::new(library.clone(), player, post.carrier(|delivery| News::Painted(Box::new(delivery)))),
+            history: History::new(Document { source, recipe }),
+            live: Live::new(post),
+            exports: Vec::new(),
+            build: None,
+            unreadable: None,
+            remark: None,
+            library,
+            playhead,
+            kept,
+            news,
+        })
+    }
+
+    /// Moves on by some seconds, and returns a new picture if one has come. With no `size`, none is asked for.
+    pub fn tick(&mut self, seconds: f64, size: Option<Size>) -> Option<Picture> {
+        self.playhead.advance(seconds);
+        while let Ok(news) = self.news.try_recv() {
+            self.hear(news);
+        }
+        let finished: Vec<_> = self.exports.extract_if(.., |export| export.is_finished()).collect();
+        for export in finished {
+            self.say(export.finish().map(|path| format!("Saved {}", path.display())));
+        }
+        self.remark.take_if(|(_, since)| since.elapsed() > REMARK);
+
+        let document = self.history.present();
+        if let Some(size) = size {
+            self.easel.order(&document.recipe, self.playhead.time(), size);
+        }
+        if let Err(error) = self.live.follow(document, self.easel.player(), &self.playhead) {
+            self.say(Err(error));
+        }
+        self.easel.take_picture()
+    }
+
+    pub fn document(&self) -> &Document {
+        self.history.present()
+    }
+
+    pub fn is_saved(&self) -> bool {
+        are_alike(&self.document().recipe, &self.kept)
+    }
+
+    /// What keeps the picture from being the one that was asked for.
+    pub fn problem(&self) -> Option<&Error> {
+        match &self.build {
+            Some(Build::Failed(error)) => Some(error),
+            _ => self.unreadable.as_ref().or(self.easel.problem()),
+        }
+    }
+
+    /// What came of the last thing that was done, for a few seconds.
+    pub fn remark(&self) -> Option<&Result<String>> {
+        self.remark.as_ref().map(|(remark, _)| remark)
+    }
+
+    pub fn say(&mut self, remark: Result<String>) {
+        self.remark = Some((remark, Instant::now()));
+    }
+
+    /// The player's notes, and why its song cannot be heard.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let silence = self.live.silence.iter().map(|reason| format!("playing silently, since {reason}"));
+        silence.chain(self.easel.notes().iter().cloned())
+    }
+
+    /// The command that exports the picture on show.
+    pub fn command_line(&self) -> Option<String> {
+        let player = self.player_now().ok().or_else(|| self.easel.player().cloned())?;
+        Some(command_line(&player, self.playhead.time()))
+    }
+
+    /// The rebuilt program, once no export needs this one.
+    pub fn successor(&self) -> Option<Successor> {
+        let Some(Build::Finished(program)) = &self.build else { return None };
+        self.exports.is_empty().then(|| Successor::new(program, self.document(), &self.playhead))
+    }
+
+    pub fn close(mut self) -> Ending {
+        let unsaved = || self.command_line().filter(|_| !self.is_saved()).map(Ending::Unsaved);
+        let ending = self.successor().map(Ending::Rebuilt).or_else(unsaved).unwrap_or(Ending::Saved);
+        self.exports.drain(..).for_each(Exporting::wind_up);
+        ending
+    }
+
+    /// A player of the document as it is now, which the picture may not have caught up with.
+    fn player_now(&self) -> Result<Player> {
+        let recipe = &self.document().recipe;
+        guarded(|| match self.easel.player() {
+            Some(player) if player.recipe() == recipe => Ok(player.clone()),
+            Some(player) if player.recipe().sketch == recipe.sketch => player.revised(recipe),
+            _ => self.library.play(recipe),
+        })
+    }
+
+    fn hear(&mut self, news: News) {
+        match news {
+            News::Painted(delivery) => self.easel.receive(*delivery, &mut self.playhead),
+            News::PresetSaved => self.unreadable = self.reload().err(),
+            News::InputSaved => self.easel.read_files_again(),
+            News::Silence(reason) => self.live.silence = Some(reason),
+            News::Build(build) => self.build = Some(build),
+        }
+    }
+
+    fn reload(&mut self) -> Result<()> {
+        let Some(preset) = self.document().preset() else { return Ok(()) };
+        let document = self.document().open(&self.library, preset)?;
+        // The window's own save comes back as news too, and must not undo what was done since.
+        if !are_alike(&document.recipe, &self.kept) {
+            self.kept = document.recipe.clone();
+            self.history.change(document, None);
+        }
+        Ok(())
+    }
+}

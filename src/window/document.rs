@@ -1,0 +1,110 @@
+//! What is open in the window, and the ways to write it down.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::export::unused_path;
+use crate::library::Library;
+use crate::player::Player;
+use crate::recipe::Recipe;
+
+/// A recipe, and where it came from.
+#[derive(Clone, Debug)]
+pub(super) struct Document {
+    /// A name in the library, or a file.
+    pub source: PathBuf,
+    pub recipe: Recipe,
+}
+
+impl Document {
+    /// Opens what the command line would, and also a model or a table. A song is added to the present document.
+    pub fn open(&self, library: &Library, path: &Path) -> Result<Self> {
+        let drawn_by =
+            |sketch: &str| Self { source: sketch.into(), recipe: Recipe::new(sketch).with("file", path.display()) };
+        let mut opened = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("obj" | "ply" | "stl") => drawn_by("model"),
+            Some("csv" | "tsv" | "txt") => drawn_by("points"),
+            Some("mp3" | "wav" | "flac" | "ogg" | "opus" | "m4a" | "aac" | "aiff") => {
+                Self { recipe: self.recipe.clone().with("audio", path.display()), ..self.clone() }
+            }
+            _ => Self { source: path.to_owned(), recipe: library.open(path)? },
+        };
+        opened.recipe.size = opened.recipe.size.or(self.recipe.size);
+        Ok(opened)
+    }
+
+    /// The preset file that it came from.
+    pub fn preset(&self) -> Option<&Path> {
+        self.source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")).then_some(&self.source)
+    }
+
+    pub fn name(&self) -> String {
+        self.source.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// A name that no file has yet, beside the preset or else in the current folder.
+    pub fn unused_path(&self, extension: &str) -> PathBuf {
+        let name = self.name();
+        // After `rose-2` comes `rose-3`.
+        let series = name.rsplit_once('-').filter(|(_, number)| number.parse::<u8>().is_ok()).map(|(series, _)| series);
+        let series = series.filter(|series| self.source.with_file_name(format!("{series}.toml")).exists());
+        let stem = self.preset().unwrap_or(Path::new("")).with_file_name(series.unwrap_or(&name));
+        unused_path(&stem.to_string_lossy(), &format!(".{extension}"))
+    }
+}
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source && are_alike(&self.recipe, &other.recipe)
+    }
+}
+
+/// Whether two recipes make the same pictures, whoever typed their values.
+pub(super) fn are_alike(a: &Recipe, b: &Recipe) -> bool {
+    let covers = |a: &Recipe, b: &Recipe| a.values().all(|(name, text)| b.get(name) == Some(text));
+    (&a.sketch, a.size, a.fps) == (&b.sketch, b.size, b.fps) && covers(a, b) && covers(b, a)
+}
+
+/// A player's recipe, with only the values that do something and differ from their defaults.
+pub(super) fn essentials(player: &Player) -> Recipe {
+    let given = player.recipe();
+    let mut recipe = Recipe::new(&given.sketch);
+    (recipe.size, recipe.fps) = (given.size, given.fps);
+    for reading in player.parameters().into_iter().filter(|reading| reading.text != reading.declaration.default) {
+        recipe.set(&reading.declaration.name, &reading.text);
+    }
+    recipe
+}
+
+/// The command that exports a player's picture at a time, quoted for a POSIX shell.
+pub(super) fn command_line(player: &Player, time: f64) -> String {
+    let recipe = essentials(player);
+    let quoted = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
+    let mut words = vec!["starcurve export".to_owned(), quoted(&recipe.sketch)];
+    words.extend(recipe.values().map(|(name, text)| format!("{name}={}", quoted(text))));
+    words.extend(recipe.size.map(|size| format!("--size {size}")));
+    words.push(format!("--time {time}"));
+    words.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_command_line_holds_only_what_matters() {
+        let recipe = Recipe::new("rose").with("petals", 5).with("base", 2).with("fov", "wave(300, 600)");
+        let line = command_line(&Library::default().play(&recipe).unwrap(), 1.5);
+        assert_eq!(line, "starcurve export rose fov='wave(300, 600)' --time 1.5");
+    }
+
+    #[test]
+    fn a_file_opens_as_what_it_is() {
+        let rose = Document { source: "rose".into(), recipe: Recipe::new("rose") };
+        let open = |path: &str| rose.open(&Library::default(), path.as_ref()).map(|document| document.recipe);
+        assert_eq!(open("a/Ship.OBJ"), Ok(Recipe::new("model").with("file", "a/Ship.OBJ")));
+        assert_eq!(open("stars.csv"), Ok(Recipe::new("points").with("file", "stars.csv")));
+        assert_eq!(open("song.mp3"), Ok(Recipe::new("rose").with("audio", "song.mp3")));
+        assert!(open("absent.toml").is_err());
+    }
+}

@@ -1,0 +1,133 @@
+//! Changes to a recipe.
+
+use std::hash::{BuildHasher, RandomState};
+
+use crate::error::{Error, Result};
+use crate::player::Player;
+use crate::recipe::formula::Formula;
+use crate::recipe::{Declaration, Kind, Moment, Recipe, Size, shared};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Edit {
+    Set {
+        name: String,
+        text: String,
+    },
+    Reset(String),
+    Size(Option<Size>),
+    Reseed,
+    /// In degrees.
+    Orbit {
+        yaw: f64,
+        pitch: f64,
+    },
+    /// A factor on `scale`.
+    Zoom(f64),
+    /// A factor on `fov`, or on how far `base` is above 1.
+    Lens(f64),
+}
+
+impl Edit {
+    /// What a run of such edits has in common, if they should be undone together.
+    pub fn gesture(&self) -> Option<&str> {
+        match self {
+            Self::Set { name, .. } => Some(name),
+            Self::Orbit { .. } | Self::Zoom(_) | Self::Lens(_) => Some("the camera"),
+            Self::Reset(_) | Self::Size(_) | Self::Reseed => None,
+        }
+    }
+
+    /// `player` supplies the defaults.
+    pub fn apply(&self, recipe: &mut Recipe, player: &Player) -> Result<()> {
+        let parameters: Vec<_> = player.parameters().into_iter().map(|reading| &reading.declaration).collect();
+        let find = |name: &str| parameters.iter().copied().find(|declaration| declaration.name == name);
+        let in_force = |shared: &'static Declaration| find(&shared.name).unwrap_or(shared);
+        match *self {
+            Self::Set { ref name, ref text } => recipe.set(name, text),
+            Self::Reset(ref name) => recipe.reset(name),
+            Self::Size(size) => recipe.size = size,
+            Self::Reseed => {
+                let another = RandomState::new().hash_one(());
+                adjust(recipe, in_force(&shared::SEED), |seed| (seed + 1.0 + (another % 999) as f64) % 1000.0)?;
+            }
+            Self::Orbit { yaw, pitch } => {
+                for (angle, turn) in [(&shared::YAW, yaw), (&shared::PITCH, pitch)] {
+                    if turn != 0.0 {
+                        adjust(recipe, in_force(angle), |angle| (angle + turn + 180.0).rem_euclid(360.0) - 180.0)?;
+                    }
+                }
+            }
+            Self::Zoom(factor) => adjust(recipe, in_force(&shared::SCALE), |scale| (scale * factor).max(0.02))?,
+            Self::Lens(factor) => match find("base") {
+                Some(base) => adjust(recipe, base, |base| 1.0 + (base - 1.0).max(0.02) * factor)?,
+                None => adjust(recipe, in_force(&shared::FOV), |fov| (fov * factor).max(1.0))?,
+            },
+        }
+        for formula in parameters.iter().filter(|declaration| declaration.kind == Kind::Formula) {
+            give_letters_values(recipe, &formula.name);
+        }
+        // An edit may leave other values unread, such as a letter that has left its formula. That is no mistake.
+        recipe.inherit();
+        Ok(())
+    }
+}
+
+/// Changes a number, within what can work. An animation is too much work to lose to a stray drag, so it stays.
+fn adjust(recipe: &mut Recipe, declaration: &Declaration, change: impl Fn(f64) -> f64) -> Result<()> {
+    let Declaration { name, default, kind, .. } = declaration;
+    let formula = Formula::parse(recipe.get(name).unwrap_or(default))?;
+    if formula.is_animated() {
+        return Err(Error::usage(format!("`{name}` follows a formula: change that in the panel, or reset it")));
+    }
+    let mut value = change(declaration.evaluate(&formula, &Moment::default())?);
+    if let Kind::Number { workable: [low, high], .. } = *kind {
+        value = value.clamp(low, high);
+    }
+    recipe.set(name, (value * 1000.0).round() / 1000.0);
+    Ok(())
+}
+
+/// A letter that has a value is a parameter, and so gets a slider.
+fn give_letters_values(recipe: &mut Recipe, name: &str) {
+    let formula = recipe.get(name).and_then(|text| Formula::parse(text).ok());
+    for letter in formula.iter().flat_map(Formula::letters).filter(|letter| !"txyzr".contains(*letter)) {
+        if recipe.get(&letter.to_string()).is_none() {
+            recipe.set(&letter.to_string(), 1);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Library;
+
+    fn edited(mut recipe: Recipe, edit: Edit) -> Result<Recipe> {
+        let player = Library::default().play(&recipe)?;
+        edit.apply(&mut recipe, &player)?;
+        player.revised(&recipe).map(|_| recipe)
+    }
+
+    #[test]
+    fn letters_come_and_go_with_their_formula() {
+        let set = |text: &str| Edit::Set { name: "r".into(), text: text.into() };
+        let recipe = edited(Recipe::new("formula"), set("2 + cos(k t)")).unwrap();
+        assert_eq!(recipe.get("k"), Some("1"));
+        assert!(edited(recipe, set("2 + cos(t)")).is_ok());
+    }
+
+    #[test]
+    fn the_lens_is_fov_or_base() {
+        let rose = Recipe::new("rose").with("fov", 400);
+        assert_eq!(edited(rose.clone(), Edit::Lens(1.5)).unwrap().get("fov"), Some("600"));
+        let recipe = edited(rose.with("projection", "exponential"), Edit::Lens(1.5)).unwrap();
+        assert_eq!((recipe.get("fov"), recipe.get("base")), (Some("400"), Some("1.9")));
+    }
+
+    #[test]
+    fn an_orbit_wraps_and_spares_an_animation() {
+        let turn = Edit::Orbit { yaw: 20.0, pitch: 0.0 };
+        assert_eq!(edited(Recipe::new("rose").with("yaw", 170), turn.clone()).unwrap().get("yaw"), Some("-170"));
+        assert!(edited(Recipe::new("rose").with("yaw", "wave(0, 9)"), turn).is_err());
+    }
+}

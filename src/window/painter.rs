@@ -1,0 +1,114 @@
+//! The thread that runs the sketch and draws the picture, so that neither can hold up the panel.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Sender, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::playhead::matching_time;
+use crate::error::{Error, Result};
+use crate::library::Library;
+use crate::player::Player;
+use crate::recipe::{Recipe, Size};
+use crate::render::Renderer;
+
+/// A picture to draw. Of those that are waiting, only the last is drawn.
+pub(super) struct Order {
+    pub change: Option<Change>,
+    pub time: f64,
+    pub size: Size,
+}
+
+/// Another recipe to play. No order may follow one that has a change until it is answered.
+pub(super) enum Change {
+    /// Keeps the caches, and the field where it is.
+    Revise(Recipe),
+    /// Reads its files afresh.
+    Open(Recipe),
+}
+
+/// The answer to an order.
+pub(super) struct Delivery {
+    /// What came of the change. After an error, the picture is of the last recipe that worked.
+    pub change: Option<Result<Changed>>,
+    /// There is none until some recipe has worked.
+    pub picture: Option<Result<Picture>>,
+}
+
+pub(super) struct Changed {
+    pub player: Player,
+    /// Seconds by which the playhead must move to keep the field where it was.
+    pub shift: f64,
+}
+
+pub(super) struct Picture {
+    pub pixels: Vec<[u8; 4]>,
+    pub size: Size,
+    pub took: Duration,
+}
+
+struct Painter {
+    library: Library,
+    player: Option<Player>,
+    renderer: Renderer,
+}
+
+/// Starts the thread, which ends when the sender is dropped.
+pub(super) fn start(
+    library: Library,
+    player: Option<Player>,
+    deliver: impl Fn(Delivery) + Send + 'static,
+) -> Sender<Order> {
+    let (sender, orders) = channel::<Order>();
+    thread::spawn(move || {
+        let mut painter = Painter { library, player, renderer: Renderer::default() };
+        while let Ok(order) = orders.recv() {
+            deliver(painter.fill(orders.try_iter().last().unwrap_or(order)));
+        }
+    });
+    sender
+}
+
+impl Painter {
+    fn fill(&mut self, Order { change, mut time, size }: Order) -> Delivery {
+        let change = change.map(|change| guarded(|| self.load(change, time)));
+        if let Some(Ok(Changed { player, shift })) = &change {
+            self.player = Some(player.clone());
+            time += shift;
+        }
+        let picture = self.player.as_mut().map(|player| {
+            guarded(|| {
+                let (start, mut pixels) = (Instant::now(), Vec::new());
+                self.renderer.render(&player.frame(time)?, size, &mut pixels)?;
+                Ok(Picture { pixels, size, took: start.elapsed() })
+            })
+        });
+        Delivery { change, picture }
+    }
+
+    fn load(&mut self, change: Change, time: f64) -> Result<Changed> {
+        let (mut player, shift) = match (change, &mut self.player) {
+            (Change::Revise(recipe), Some(before)) if recipe.sketch == before.recipe().sketch => {
+                let mut after = before.revised(&recipe)?;
+                let shift = matching_time(before, &mut after, time).map_or(0.0, |matching| matching - time);
+                (after, shift)
+            }
+            (Change::Revise(recipe) | Change::Open(recipe), _) => (self.library.play(&recipe)?, 0.0),
+        };
+        // Some mistakes show only when the scene is built.
+        player.frame(time + shift)?;
+        Ok(Changed { player, shift })
+    }
+}
+
+/// A sketch is the user's code, and a slider can take it to values that its author never tried.
+pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|panic| Err(Error::failure(format!("the sketch panicked: {}", message_of(&*panic)))))
+}
+
+/// What a panic said.
+pub(super) fn message_of(panic: &(dyn Any + Send)) -> &str {
+    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied()).unwrap_or_default()
+}

@@ -1,0 +1,152 @@
+//! The nannou app: a window, a texture for the picture, and egui.
+
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use bevy::asset::RenderAssetUsages;
+use bevy::window::WindowMode;
+use bevy::winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent};
+use nannou::prelude::bevy_render::view::Msaa;
+use nannou::prelude::{
+    App, BLACK, Entity, Extent3d, Handle, Image, KeyCode, MonitorSelection, TextureDimension, TextureFormat,
+    UpdateMode, Window, With, World, camera, egui,
+};
+
+use super::desk::{Desk, Ending, Opening};
+use super::painter::Picture;
+use super::startup;
+use super::ui::{Screen, Stage};
+use crate::error::{Error, Result};
+use crate::library::Library;
+
+/// Updates that it takes for a change to get through Bevy's pipeline and on to the screen.
+const SETTLING: u8 = 4;
+
+/// nannou's callbacks are function pointers, and it hands nothing back, so the state is passed through here.
+static STATE: Mutex<Option<(Desk, Screen)>> = Mutex::new(None);
+static EVENT_LOOP: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
+
+struct Model {
+    window: Entity,
+    texture: Handle<Image>,
+    title: String,
+    /// When the last update was, if the picture was playing.
+    played: Option<Instant>,
+    /// Updates to go before the window may sleep.
+    awake: u8,
+}
+
+/// Opens the window, and returns when it closes.
+pub(crate) fn run(library: Library, opening: Opening) -> Result<Ending> {
+    let screen = Screen::new(opening.browse);
+    *state() = Some((Desk::open(library, opening, wake)?, screen));
+    let outcome = startup::guard(|| nannou::app(model).update(update).run());
+    let (desk, _) = state().take().ok_or_else(|| Error::failure("a program can open only one window"))?;
+    let ending = desk.close();
+    match (outcome, ending) {
+        (Err(error), Ending::Unsaved(command)) => Err(Error::failure(format!("{error}:\n{command}"))),
+        (outcome, ending) => outcome.map(|()| ending),
+    }
+}
+
+fn state() -> MutexGuard<'static, Option<(Desk, Screen)>> {
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn wake() {
+    if let Some(event_loop) = EVENT_LOOP.get() {
+        event_loop.send_event(WinitUserEvent::WakeUp).ok();
+    }
+}
+
+fn model(app: &App) -> Model {
+    let window = app.new_window::<Model>().primary().title("starcurve").size(1280, 720).hdr(false).build();
+    with_world(app, |world| {
+        EVENT_LOOP.get_or_init(|| (**world.resource::<EventLoopProxyWrapper>()).clone());
+        // The picture is finished, and egui smooths its own edges.
+        let cameras: Vec<_> = world.query_filtered::<Entity, With<camera::Camera>>().iter(world).collect();
+        for camera in cameras {
+            world.entity_mut(camera).insert(Msaa::Off);
+        }
+    });
+    let texture = app.asset_server().add(image(vec![[0; 4]], 1, 1));
+    Model { window, texture, title: String::new(), played: None, awake: SETTLING }
+}
+
+fn update(app: &App, model: &mut Model) {
+    let mut state = state();
+    let Some((desk, screen)) = state.as_mut().filter(|_| app.window_ids().contains(&model.window)) else { return };
+    startup::opened();
+
+    let context = app.egui_for_window(model.window);
+    let shown = screen.show(&context, desk, modifiers(app));
+    let seconds = model.played.map_or(0.0, |played| played.elapsed().as_secs_f64());
+    model.played = desk.playhead.is_playing().then(Instant::now);
+
+    if let Some(Picture { pixels, size, took }) = desk.tick(seconds, shown.stage.map(|stage| stage.size)) {
+        screen.count_frame(took);
+        app.modify_image(&model.texture, move |texture| *texture = image(pixels, size.width(), size.height()));
+        model.awake = SETTLING;
+    }
+    draw(app, model, shown.stage);
+
+    let title = format!("{} – starcurve", desk.document().name());
+    if title != model.title {
+        app.window(model.window).set_title(&title);
+        model.title = title;
+    }
+    if shown.toggles_fullscreen {
+        toggle_fullscreen(app, model.window);
+    }
+    if shown.quits || desk.successor().is_some() {
+        app.quit();
+    }
+    if shown.has_changed || desk.playhead.is_playing() {
+        model.awake = SETTLING;
+    }
+    model.awake = model.awake.saturating_sub(1);
+    app.set_update_mode(match model.awake {
+        0 if desk.exports.is_empty() && desk.remark().is_none() => UpdateMode::reactive_low_power(Duration::MAX),
+        0 => UpdateMode::reactive_low_power(Duration::from_millis(200)),
+        _ => UpdateMode::Continuous,
+    });
+}
+
+/// The pixels move into the image, and from there to the render world: their one copy is the upload.
+fn image(pixels: Vec<[u8; 4]>, width: u32, height: u32) -> Image {
+    let (extent, format) = (Extent3d { width, height, depth_or_array_layers: 1 }, TextureFormat::Rgba8UnormSrgb);
+    Image::new(extent, TextureDimension::D2, pixels.into_flattened(), format, RenderAssetUsages::RENDER_WORLD)
+}
+
+fn draw(app: &App, model: &Model, stage: Option<Stage>) {
+    let (draw, window) = (app.draw_for_window(model.window), app.window(model.window).size_points());
+    draw.background().color(BLACK);
+    if let Some(Stage { rect, .. }) = stage {
+        let (x, y) = (rect.center().x - window.x / 2.0, window.y / 2.0 - rect.center().y);
+        draw.rect().x_y(x, y).w_h(rect.width(), rect.height()).texture(&model.texture);
+    }
+}
+
+/// The modifiers held at any time since the last update. egui knows only those held now, and misses a quick chord.
+fn modifiers(app: &App) -> egui::Modifiers {
+    use KeyCode::{ControlLeft, ControlRight, ShiftLeft, ShiftRight, SuperLeft, SuperRight};
+    let keys = app.keys();
+    let held = |either: [KeyCode; 2]| keys.any_pressed(either) || keys.any_just_released(either);
+    let command = held(if cfg!(target_os = "macos") { [SuperLeft, SuperRight] } else { [ControlLeft, ControlRight] });
+    egui::Modifiers { command, shift: held([ShiftLeft, ShiftRight]), ..egui::Modifiers::NONE }
+}
+
+fn toggle_fullscreen(app: &App, window: Entity) {
+    with_world(app, move |world| {
+        if let Some(mut window) = world.get_mut::<Window>(window) {
+            window.mode = match window.mode {
+                WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+                _ => WindowMode::Windowed,
+            };
+        }
+    });
+}
+
+fn with_world(app: &App, change: impl FnOnce(&mut World) + Send + 'static) {
+    app.command_scope(|mut commands| commands.queue(change));
+}

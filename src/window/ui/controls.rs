@@ -1,0 +1,138 @@
+//! A row for each kind of parameter, made from its declaration alone.
+
+use nannou::prelude::egui::{
+    Align2, Color32, ComboBox, Popup, PopupCloseBehavior, Rect, Sense, TextStyle, Ui, pos2, vec2,
+};
+
+use super::scale::Scale;
+use super::theme::{ACCENT, BRIGHT, CORNER, FAINT, ROW, TEXT, WELL};
+use super::widgets::{Field, gradient, slider, switch};
+use crate::recipe::{Background, Declaration, Kind, Palette, Size};
+use crate::window::edit::Edit;
+
+const LABEL: f32 = 88.0;
+const NUMBER: f32 = 60.0;
+/// The seconds that the slider of a loop shows.
+const LOOPS: [f64; 2] = [1.0, 60.0];
+const SIZES: [&str; 7] = ["1080p", "4k", "square", "vertical", "a4", "a3", "a3-landscape"];
+
+pub(super) fn parameter(ui: &mut Ui, declaration: &Declaration, text: &str) -> Option<Edit> {
+    let Declaration { name, kind, default, help, .. } = declaration;
+    let is_changed = text != default;
+    let color = if is_changed { ACCENT } else { FAINT };
+    let row = ui.horizontal(|ui| {
+        let is_reset = label(ui, name, help, is_changed.then_some(default));
+        let field = Field::new(name, text);
+        let new = match *kind {
+            Kind::Number { slider, whole, .. } => number(ui, field, Scale::new(slider, whole), color),
+            Kind::Period => number(ui, field, Scale::new(LOOPS, false), color),
+            Kind::Flag => {
+                let is_on = ["true", "yes", "on", "1"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+                switch(ui, is_on, color).clicked().then(|| (!is_on).to_string())
+            }
+            Kind::Choice(options) => choice(ui, name, text, options).map(Into::into),
+            Kind::Background => background(ui, field),
+            Kind::Palette => palette(ui, field),
+            Kind::Formula => Field { hint: "a formula of t", ..field }.show(ui),
+            Kind::File => Field { hint: "a path, or drop a file", is_live: false, ..field }.show(ui),
+        };
+        let set = new.map(|text| Edit::Set { name: name.to_string(), text });
+        is_reset.then(|| Edit::Reset(name.to_string())).or(set)
+    });
+    row.inner
+}
+
+/// The size of the frame, which is no parameter but is set like one.
+pub(super) fn size(ui: &mut Ui, size: Option<Size>) -> Option<Edit> {
+    let help = "The shape of the frame, and the size of what is saved. With none, the picture fills the window";
+    let shown = size.map_or_else(
+        || "any shape".to_owned(),
+        |size| SIZES.into_iter().find(|name| name.parse() == Ok(size)).map_or_else(|| size.to_string(), Into::into),
+    );
+    let row = ui.horizontal(|ui| {
+        let is_reset = label(ui, "size", help, size.map(|_| ""));
+        let chosen = choice(ui, "size", &shown, &SIZES).map(|name| Edit::Size(name.parse().ok()));
+        is_reset.then_some(Edit::Size(None)).or(chosen)
+    });
+    row.inner
+}
+
+/// A name with its help. With a `default` to go back to it is marked, and this says whether it was clicked.
+fn label(ui: &mut Ui, name: &str, help: &str, default: Option<&str>) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(LABEL, ROW), Sense::CLICK);
+    let font = TextStyle::Body.resolve(ui.style());
+    let color = if default.is_some() { BRIGHT } else { TEXT };
+    let written = ui.painter_at(rect).text(rect.left_center(), Align2::LEFT_CENTER, name, font, color);
+    if default.is_some() {
+        let place = pos2((written.right() + 4.0).min(rect.right() - 4.0), rect.center().y);
+        ui.painter().text(place, Align2::LEFT_CENTER, "↺", TextStyle::Small.resolve(ui.style()), ACCENT);
+    }
+    let response = response.on_hover_ui(|ui| {
+        ui.set_max_width(260.0);
+        ui.label(help);
+        match default {
+            Some("") => drop(ui.colored_label(ACCENT, "Click to reset")),
+            Some(default) => drop(ui.colored_label(ACCENT, format!("Click to reset to {default}"))),
+            None => {}
+        }
+    });
+    default.is_some() && response.clicked()
+}
+
+/// A slider and its value. A formula needs the whole row, and so does typing one.
+fn number(ui: &mut Ui, field: Field, scale: Scale, color: Color32) -> Option<String> {
+    let is_typing = ui.memory(|memory| memory.has_focus(field.id));
+    let Some(value) = field.text.trim().parse::<f64>().ok().filter(|value| value.is_finite() && !is_typing) else {
+        return Field { hint: "a number or a formula", ..field }.show(ui);
+    };
+    let width = ui.available_width() - NUMBER - ui.spacing().item_spacing.x;
+    let dragged = slider(ui, width, [0.0, value].map(|value| scale.position(value)), color);
+    let short = ((value * 1000.0).round() / 1000.0).to_string();
+    let text = if field.text.len() > 7 { &short } else { field.text };
+    let typed = Field { text, is_number: true, ..field }.show(ui);
+    dragged.map(|position| scale.value(position).to_string()).or(typed)
+}
+
+fn choice(ui: &mut Ui, name: &str, text: &str, options: &[&'static str]) -> Option<&'static str> {
+    let menu = ComboBox::from_id_salt(name).selected_text(text).width(ui.available_width()).truncate();
+    let list = |ui: &mut Ui| {
+        let clicked: Vec<_> =
+            options.iter().filter(|option| ui.selectable_label(**option == text, **option).clicked()).collect();
+        clicked.first().map(|option| **option)
+    };
+    menu.show_ui(ui, list).inner.flatten()
+}
+
+fn background(ui: &mut Ui, field: Field) -> Option<String> {
+    let mut color = match field.text.parse() {
+        Ok(Background::Color(color)) => color,
+        _ => [0; 3],
+    };
+    let picked = ui.color_edit_button_srgb(&mut color).changed();
+    let [r, g, b] = color;
+    field.show(ui).or(picked.then(|| format!("#{r:02x}{g:02x}{b:02x}")))
+}
+
+/// A gradient that opens the named ones, and a field for colours of one's own.
+fn palette(ui: &mut Ui, field: Field) -> Option<String> {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+    gradient(ui.painter(), rect.shrink2(vec2(0.0, 3.0)), &field.text.parse().unwrap_or_default());
+    let menu = Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let shown = menu.show(|ui| {
+        ui.set_width(240.0);
+        let mut picked = None;
+        for (name, _) in Palette::NAMED {
+            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+            if response.hovered() {
+                ui.painter().rect_filled(rect, CORNER, WELL);
+            }
+            let (font, color) = (TextStyle::Body.resolve(ui.style()), if *name == field.text { ACCENT } else { TEXT });
+            ui.painter().text(rect.left_center() + vec2(4.0, 0.0), Align2::LEFT_CENTER, name, font, color);
+            let strip = Rect::from_min_max(rect.min + vec2(72.0, 4.0), rect.max - vec2(4.0, 4.0));
+            gradient(ui.painter(), strip, &name.parse().unwrap_or_default());
+            picked = picked.or(response.clicked().then(|| (*name).to_owned()));
+        }
+        Field { hint: "#ff3d81, gold", ..field }.show(ui).or(picked)
+    });
+    shown.and_then(|shown| shown.inner)
+}

@@ -1,0 +1,98 @@
+//! The keys, and the card that lists them.
+
+use nannou::prelude::egui::{Align2, Area, Context, Event, Grid, Key, Modifiers, Order, Rect, RichText};
+
+use super::Overlay;
+use super::command::{Command, Commands};
+use super::theme::{ACCENT, BRIGHT, card};
+use crate::window::desk::Action;
+use crate::window::edit::Edit;
+
+/// Degrees for each press of an arrow.
+const TURN: f64 = 2.0;
+/// The factor for each press of W.
+const LENS: f64 = 1.04;
+
+const LIST: &[(&str, &str)] = &[
+    ("Space", "Play or pause"),
+    (",  .", "A frame back, a frame on"),
+    ("Home", "Back to the start"),
+    ("Drag, arrows", "Turn the scene"),
+    ("Wheel", "Zoom"),
+    ("W  S", "More or less fov (or base)"),
+    ("N", "A new seed"),
+    ("Ctrl+Z", "Undo; with Shift, redo"),
+    ("B", "Browse sketches and presets"),
+    ("Ctrl+S", "Save a new preset; with Shift, over the open one"),
+    ("P", "Save a still"),
+    ("E", "Export the loop as MP4"),
+    ("C", "Copy the command line"),
+    ("Tab", "Hide or show the panel"),
+    ("F", "Fullscreen"),
+    ("?", "These keys"),
+    ("Esc", "Close this, or quit"),
+];
+
+pub(super) fn read(context: &Context, modifiers: Modifiers, commands: &mut Commands) {
+    context.input(|input| {
+        for event in &input.events {
+            if let Event::Key { key, pressed: true, repeat, .. } = *event {
+                let once = || pressed(key, modifiers).filter(|_| !repeat);
+                held(key, modifiers).or_else(once).into_iter().for_each(|command| commands.push(command));
+            }
+        }
+    });
+}
+
+/// The keys that repeat.
+fn held(key: Key, Modifiers { command, shift, .. }: Modifiers) -> Option<Command> {
+    Some(match (command, key) {
+        (true, Key::Z) if !shift => Action::Undo.into(),
+        (true, Key::Z | Key::Y) => Action::Redo.into(),
+        (false, Key::Comma) => Action::Step(-1).into(),
+        (false, Key::Period) => Action::Step(1).into(),
+        (false, Key::ArrowLeft) => Edit::Orbit { yaw: TURN, pitch: 0.0 }.into(),
+        (false, Key::ArrowRight) => Edit::Orbit { yaw: -TURN, pitch: 0.0 }.into(),
+        (false, Key::ArrowUp) => Edit::Orbit { yaw: 0.0, pitch: TURN }.into(),
+        (false, Key::ArrowDown) => Edit::Orbit { yaw: 0.0, pitch: -TURN }.into(),
+        (false, Key::W) => Edit::Lens(LENS).into(),
+        (false, Key::S) => Edit::Lens(1.0 / LENS).into(),
+        _ => return None,
+    })
+}
+
+fn pressed(key: Key, Modifiers { command, shift, .. }: Modifiers) -> Option<Command> {
+    Some(match (command, key) {
+        (true, Key::S) if shift => Action::SaveOverPreset.into(),
+        (true, Key::S) => Action::SaveNewPreset.into(),
+        (_, Key::C) => Command::CopyCommandLine,
+        (false, Key::Space) => Action::PlayOrPause.into(),
+        (false, Key::Home) => Action::Seek(0.0).into(),
+        (false, Key::N) => Edit::Reseed.into(),
+        (false, Key::P) => Action::SaveStill.into(),
+        (false, Key::E) => Action::ExportLoop("mp4").into(),
+        (false, Key::B) => Command::Toggle(Overlay::Gallery),
+        (false, Key::Questionmark | Key::F1) => Command::Toggle(Overlay::Keys),
+        (false, Key::Tab) => Command::TogglePanel,
+        (false, Key::F) => Command::ToggleFullscreen,
+        (false, Key::Escape) => Command::Leave,
+        _ => return None,
+    })
+}
+
+pub(super) fn show(context: &Context, room: Rect) {
+    let area = Area::new("keys".into()).order(Order::Foreground).pivot(Align2::CENTER_CENTER).fixed_pos(room.center());
+    area.show(context, |ui| {
+        card().inner_margin(24).show(ui, |ui| {
+            ui.label(RichText::new("Keys").heading().color(BRIGHT));
+            ui.add_space(8.0);
+            Grid::new("list").spacing([28.0, 2.0]).show(ui, |ui| {
+                for (keys, effect) in LIST {
+                    ui.label(RichText::new(*keys).monospace().color(ACCENT));
+                    ui.label(*effect);
+                    ui.end_row();
+                }
+            });
+        });
+    });
+}

@@ -1,0 +1,62 @@
+//! The bar under the picture: play, step, scrub, and the frame rate.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use nannou::prelude::egui::{Align, Button, Layout, Panel, RichText, Ui};
+
+use super::command::Commands;
+use super::theme::{ACCENT, FAINT, TEXT, section};
+use super::widgets::slider;
+use crate::window::desk::Action;
+use crate::window::playhead::Playhead;
+
+/// How fast pictures are coming.
+#[derive(Default)]
+pub(super) struct Pace {
+    /// Of those in the last second.
+    arrivals: VecDeque<Instant>,
+    took: Duration,
+}
+
+impl Pace {
+    pub fn count(&mut self, took: Duration) {
+        self.arrivals.retain(|arrival| arrival.elapsed() < Duration::from_secs(1));
+        self.arrivals.push_back(Instant::now());
+        self.took = took;
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, playhead: &Playhead, pace: &Pace, commands: &mut Commands) {
+    Panel::bottom("timeline").exact_size(48.0).resizable(false).frame(section(8)).show_inside(ui, |ui| {
+        ui.horizontal_centered(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let mut button = |sign, help| ui.add_sized([30.0, 26.0], Button::new(sign)).on_hover_text(help).clicked();
+            commands.push_if(button("⏮", "A frame back (,)"), Action::Step(-1));
+            commands.push_if(button(if playhead.is_playing() { "⏸" } else { "▶" }, "Space"), Action::PlayOrPause);
+            commands.push_if(button("⏭", "A frame on (.)"), Action::Step(1));
+            ui.add_space(8.0);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.spacing_mut().item_spacing.x = 12.0;
+                readout(ui, playhead, pace);
+                let share = (playhead.time() / playhead.span()).min(1.0) as f32;
+                if let Some(share) = slider(ui, ui.available_width().max(20.0), [0.0, share], ACCENT) {
+                    commands.push(Action::Seek(share.into()));
+                }
+            });
+        });
+    });
+}
+
+/// Its width does not change as it counts, or the track beside it would shake.
+fn readout(ui: &mut Ui, playhead: &Playhead, pace: &Pace) {
+    let rate = match playhead.is_playing() {
+        true => format!("{} fps", pace.arrivals.len()),
+        false => format!("#{}", playhead.frame()),
+    };
+    let rate = ui.label(RichText::new(format!("{rate:>7}")).monospace().color(FAINT));
+    rate.on_hover_text(format!("The last picture took {:.1} ms to render", pace.took.as_secs_f64() * 1000.0));
+    let span = format!("{:.2}", playhead.span());
+    let time = format!("{:width$.2} / {span} s", playhead.time(), width = span.len());
+    ui.label(RichText::new(time).monospace().color(TEXT));
+}
