@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use bevy::asset::RenderAssetUsages;
-use bevy::window::WindowMode;
+use bevy::window::{PresentMode, WindowMode};
 use bevy::winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent};
 use nannou::prelude::bevy_render::view::Msaa;
 use nannou::prelude::{
@@ -21,6 +21,10 @@ use crate::library::Library;
 
 /// Updates that it takes for a change to get through Bevy's pipeline and on to the screen.
 const SETTLING: u8 = 4;
+/// How often a sleeping window looks at an export's progress, or at a remark's age.
+const GLANCE: Duration = Duration::from_millis(200);
+/// Where nannou's camera is. It sees only as deep as the window is wide, so a tiny one would miss z = 0.
+const CAMERA_Z: f32 = 10.0;
 
 /// nannou's callbacks are function pointers, and it hands nothing back, so the state is passed through here.
 static STATE: Mutex<Option<(Desk, Screen)>> = Mutex::new(None);
@@ -60,7 +64,9 @@ fn wake() {
 }
 
 fn model(app: &App) -> Model {
-    let window = app.new_window::<Model>().primary().title("starcurve").size(1280, 720).hdr(false).build();
+    let window = app.new_window::<Model>().primary().title("starcurve").size(1280, 720).hdr(false);
+    // nannou would draw as fast as it can, and we would render pictures that no screen shows.
+    let window = window.present_mode(PresentMode::AutoVsync).build();
     with_world(app, |world| {
         EVENT_LOOP.get_or_init(|| (**world.resource::<EventLoopProxyWrapper>()).clone());
         // The picture is finished, and egui smooths its own edges.
@@ -76,17 +82,19 @@ fn model(app: &App) -> Model {
 fn update(app: &App, model: &mut Model) {
     let mut state = state();
     let Some((desk, screen)) = state.as_mut().filter(|_| app.window_ids().contains(&model.window)) else { return };
-    startup::opened();
+    if app.elapsed_frames() + 1 >= SETTLING.into() {
+        startup::opened();
+    }
 
     let context = app.egui_for_window(model.window);
     let shown = screen.show(&context, desk, modifiers(app));
     let seconds = model.played.map_or(0.0, |played| played.elapsed().as_secs_f64());
     model.played = desk.playhead.is_playing().then(Instant::now);
 
-    if let Some(Picture { pixels, size, took }) = desk.tick(seconds, shown.stage.map(|stage| stage.size)) {
+    let has_news = desk.tick(seconds, shown.stage.map(|stage| stage.size));
+    if let Some(Picture { pixels, size, took }) = desk.easel.take_picture() {
         screen.count_frame(took);
         app.modify_image(&model.texture, move |texture| *texture = image(pixels, size.width(), size.height()));
-        model.awake = SETTLING;
     }
     draw(app, model, shown.stage);
 
@@ -101,13 +109,11 @@ fn update(app: &App, model: &mut Model) {
     if shown.quits || desk.successor().is_some() {
         app.quit();
     }
-    if shown.has_changed || desk.playhead.is_playing() {
-        model.awake = SETTLING;
-    }
-    model.awake = model.awake.saturating_sub(1);
+    let is_lively = has_news || shown.has_changed || model.played.is_some();
+    model.awake = if is_lively { SETTLING } else { model.awake.saturating_sub(1) };
     app.set_update_mode(match model.awake {
         0 if desk.exports.is_empty() && desk.remark().is_none() => UpdateMode::reactive_low_power(Duration::MAX),
-        0 => UpdateMode::reactive_low_power(Duration::from_millis(200)),
+        0 => UpdateMode::reactive_low_power(GLANCE),
         _ => UpdateMode::Continuous,
     });
 }
@@ -123,7 +129,7 @@ fn draw(app: &App, model: &Model, stage: Option<Stage>) {
     draw.background().color(BLACK);
     if let Some(Stage { rect, .. }) = stage {
         let (x, y) = (rect.center().x - window.x / 2.0, window.y / 2.0 - rect.center().y);
-        draw.rect().x_y(x, y).w_h(rect.width(), rect.height()).texture(&model.texture);
+        draw.rect().x_y_z(x, y, CAMERA_Z).w_h(rect.width(), rect.height()).texture(&model.texture);
     }
 }
 

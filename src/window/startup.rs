@@ -14,7 +14,7 @@ static IS_OPEN: AtomicBool = AtomicBool::new(false);
 /// The first panic says the most, and may be on another thread than the one that ends the app.
 static CAUSE: OnceLock<String> = OnceLock::new();
 
-/// From now on a panic is a bug, and is printed as usual.
+/// A frame has reached the screen. From now on a panic is a bug, and is printed as usual.
 pub(super) fn opened() {
     IS_OPEN.store(true, Relaxed);
 }
@@ -26,16 +26,19 @@ pub(super) fn guard(run: impl FnOnce()) -> Result<()> {
         true => usual(panic),
         false => drop(CAUSE.set(message_of(panic.payload()).to_owned())),
     }));
-    panic::catch_unwind(AssertUnwindSafe(run)).map_err(|panic| {
-        let cause = CAUSE.get().map_or_else(|| message_of(&*panic), String::as_str);
-        Error::failure(format!("{}; `starcurve export` makes the same pictures without a window", explain(cause)))
+    let outcome = panic::catch_unwind(AssertUnwindSafe(run));
+    // After a panic on its render thread, the app returns as if all were well.
+    let early = CAUSE.get().filter(|_| !IS_OPEN.load(Relaxed)).map(String::as_str);
+    early.or(outcome.as_ref().err().map(|panic| message_of(&**panic))).map_or(Ok(()), |cause| {
+        Err(Error::failure(format!("{}; `starcurve export` makes the same pictures without a window", explain(cause))))
     })
 }
 
 /// Bevy greets the terminal with several lines, unless another subscriber is there first.
 fn quieten_logs() {
     if std::env::var_os("RUST_LOG").is_none() {
-        let errors = tracing_subscriber::fmt().with_writer(std::io::stderr).with_env_filter("error,bevy_log=off");
+        let filter = "error,bevy_log=off,wgpu_hal=off";
+        let errors = tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(false).with_env_filter(filter);
         tracing::subscriber::set_global_default(errors.finish()).ok();
     }
 }
@@ -48,7 +51,7 @@ fn explain(panic: &str) -> String {
         "a library that the window needs is missing: install it (`apt install libxcursor1 libxi6 libx11-xcb1`)".into()
     } else if mentions(&["event loop"]) {
         "there is no display to open a window on: check DISPLAY or WAYLAND_DISPLAY".into()
-    } else if mentions(&["find a GPU"]) {
+    } else if mentions(&["find a GPU", "present mode"]) {
         "there is no graphics adapter for the window: install a driver (`apt install mesa-vulkan-drivers`)".into()
     } else {
         format!("the window failed ({panic})")

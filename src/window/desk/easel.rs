@@ -52,7 +52,8 @@ impl Easel {
         self.bad_recipe.as_ref().or(self.bad_frame.as_ref())
     }
 
-    pub(super) fn take_picture(&mut self) -> Option<Picture> {
+    /// The newest picture, once.
+    pub fn take_picture(&mut self) -> Option<Picture> {
         self.picture.take()
     }
 

@@ -19,7 +19,7 @@ use news::{News, Post};
 use super::document::{Document, are_alike, command_line};
 use super::exporting::Exporting;
 use super::history::History;
-use super::painter::{Picture, guarded};
+use super::painter::guarded;
 use super::playhead::Playhead;
 use super::rebuild::{self, Build, Successor};
 use super::watch::Watch;
@@ -103,17 +103,17 @@ impl Desk {
         })
     }
 
-    /// Moves on by some seconds, and returns a new picture if one has come. With no `size`, none is asked for.
-    pub fn tick(&mut self, seconds: f64, size: Option<Size>) -> Option<Picture> {
+    /// Moves on by some seconds, and asks for a picture if there is a `size`. Says whether there is more to show.
+    pub fn tick(&mut self, seconds: f64, size: Option<Size>) -> bool {
         self.playhead.advance(seconds);
-        while let Ok(news) = self.news.try_recv() {
-            self.hear(news);
-        }
+        let news: Vec<_> = self.news.try_iter().collect();
         let finished: Vec<_> = self.exports.extract_if(.., |export| export.is_finished()).collect();
+        let faded = self.remark.take_if(|(_, since)| since.elapsed() > REMARK);
+        let has_news = !news.is_empty() || !finished.is_empty() || faded.is_some();
+        news.into_iter().for_each(|news| self.hear(news));
         for export in finished {
             self.say(export.finish().map(|path| format!("Saved {}", path.display())));
         }
-        self.remark.take_if(|(_, since)| since.elapsed() > REMARK);
 
         let document = self.history.present();
         if let Some(size) = size {
@@ -122,7 +122,7 @@ impl Desk {
         if let Err(error) = self.live.follow(document, self.easel.player(), &self.playhead) {
             self.say(Err(error));
         }
-        self.easel.take_picture()
+        has_news
     }
 
     pub fn document(&self) -> &Document {

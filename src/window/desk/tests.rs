@@ -27,7 +27,8 @@ fn open(source: impl AsRef<Path>) -> Desk {
 
 fn next_picture(desk: &mut Desk) -> Vec<[u8; 4]> {
     loop {
-        if let Some(picture) = desk.tick(0.0, Some(size())) {
+        desk.tick(0.0, Some(size()));
+        if let Some(picture) = desk.easel.take_picture() {
             return picture.pixels;
         }
         wait_for_news(desk);

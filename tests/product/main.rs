@@ -1,0 +1,4 @@
+//! The product, as a user calls it.
+
+#[cfg(feature = "window")]
+mod window;

@@ -1,0 +1,251 @@
+//! The real window, under Xvfb and driven by xdotool.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+const STARCURVE: &str = env!("CARGO_BIN_EXE_starcurve");
+/// The picture's size in a new window, with the panel and without.
+const BESIDE_PANEL: &str = "952x672";
+const WHOLE: &str = "1280x720";
+/// Places in the first row of the panel.
+const FIRST_SLIDER: &str = "1100 113";
+const FIRST_FIELD: &str = "1235 113";
+
+/// A program that is killed when the test ends, however it ends.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+/// A screen and a folder for one test.
+struct Desktop {
+    folder: TempDir,
+    display: String,
+    _server: Running,
+}
+
+struct Window<'a> {
+    desktop: &'a Desktop,
+    program: Running,
+    id: String,
+}
+
+impl Desktop {
+    fn new() -> Self {
+        let arguments = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset".split(' ');
+        // It complains of each display that it finds taken.
+        let server = Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut server = Running(server.unwrap());
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        Self { folder: tempfile::tempdir().unwrap(), display: format!(":{}", number.trim()), _server: server }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(shlex::split(arguments).unwrap()).current_dir(&self.folder).env_remove("WAYLAND_DISPLAY");
+        command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.folder.path());
+        command.env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+    }
+
+    fn output(&self, program: &str, arguments: &str) -> Vec<u8> {
+        let output = self.command(program, arguments).output().unwrap();
+        assert!(output.status.success(), "{program} {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
+    }
+
+    /// Opens a window that is paused at one second, and waits for its picture.
+    fn open(&self, recipe: &str) -> Window<'_> {
+        let mut run = self.command(STARCURVE, &format!("run {recipe} --paused --time 1"));
+        let program = Running(run.stdout(Stdio::piped()).spawn().unwrap());
+        let id = eventually("a window", || {
+            let found = self.command("xdotool", "search --onlyvisible --name starcurve").output().unwrap();
+            found.status.success().then(|| String::from_utf8(found.stdout).unwrap().trim().to_owned())
+        });
+        let window = Window { desktop: self, program, id };
+        window.xdotool(&format!("windowmove {0} 0 0 windowfocus --sync {0} mousemove 400 300", window.id));
+        window.shows(&format!("{recipe} --time 1"), BESIDE_PANEL);
+        window
+    }
+}
+
+impl Window<'_> {
+    fn xdotool(&self, commands: &str) {
+        self.desktop.output("xdotool", commands);
+    }
+
+    /// The RGBA pixels of the top left corner.
+    fn screenshot(&self, size: &str) -> Vec<u8> {
+        self.desktop.output("xwd", &format!("-silent -id {} -out screen.xwd", self.id));
+        self.desktop.output("convert", &format!("screen.xwd -crop {size}+0+0 -depth 8 rgba:-"))
+    }
+
+    fn export(&self, recipe: &str, size: &str) -> Vec<u8> {
+        self.desktop.output(STARCURVE, &format!("export {recipe} --size {size} -o -"))
+    }
+
+    /// Waits until the window has the very pixels of an export.
+    fn shows(&self, recipe: &str, size: &str) {
+        let expected = self.export(recipe, size);
+        eventually(recipe, || (self.screenshot(size) == expected).then_some(()));
+    }
+
+    /// Presses Esc, and returns what was printed.
+    fn quit(mut self) -> String {
+        self.xdotool("key Escape");
+        assert!(eventually("the end", || self.program.0.try_wait().unwrap()).success());
+        let mut printed = String::new();
+        self.program.0.stdout.as_mut().unwrap().read_to_string(&mut printed).unwrap();
+        printed
+    }
+}
+
+/// Tries until something is there. It gives up only so that a failure is no hang.
+fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let mut tries = (0..400).inspect(|_| sleep(Duration::from_millis(150)));
+    tries.find_map(|_| look()).unwrap_or_else(|| panic!("waited in vain for {what}"))
+}
+
+fn contents(path: &Path) -> Vec<u8> {
+    eventually("a file", || fs::read(path).ok())
+}
+
+fn assert_points_to_export(run: &mut Command, cause: &str) {
+    let output = run.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(message.contains(cause) && message.contains("starcurve export") && !message.contains("panic"), "{message}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_it_points_to_export() {
+    let mut run = Command::new(STARCURVE);
+    run.args(["run", "rose"]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    assert_points_to_export(&mut run, "no display");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn with_no_adapter_it_points_to_export() {
+    let desktop = Desktop::new();
+    let mut run = desktop.command(STARCURVE, "run rose");
+    assert_points_to_export(run.env("WGPU_BACKEND", "metal"), "no graphics adapter");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn a_paused_window_is_the_export_of_its_frame() {
+    let desktop = Desktop::new();
+    let window = desktop.open("butterfly loop=8");
+    window.xdotool("key Tab");
+    window.shows("butterfly loop=8 --time 1", WHOLE);
+    window.xdotool("key period period period comma");
+    window.shows("butterfly loop=8 --time 62/60", WHOLE);
+    assert_eq!(window.quit(), "");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn keys_move_the_camera_and_quitting_prints_the_picture() {
+    let desktop = Desktop::new();
+    let window = desktop.open("rose fov=500");
+    window.xdotool("key w Left Left Up n ctrl+z");
+    window.shows("rose fov=520 yaw=4 pitch=2 --time 1", BESIDE_PANEL);
+    assert_eq!(window.quit(), "starcurve export rose fov=520 pitch=2 yaw=4 --time 1\n");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn space_plays() {
+    let desktop = Desktop::new();
+    let window = desktop.open("rose");
+    let paused = window.screenshot(BESIDE_PANEL);
+    window.xdotool("key space");
+    eventually("motion", || (window.screenshot(BESIDE_PANEL) != paused).then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn a_dragged_slider_is_saved_and_reopened() {
+    let desktop = Desktop::new();
+    let window = desktop.open("rose");
+    let before = window.screenshot(BESIDE_PANEL);
+    window.xdotool(&format!("mousemove {FIRST_SLIDER} mousedown 1"));
+    eventually("the slider to move", || (window.screenshot(BESIDE_PANEL) != before).then_some(()));
+    // The drag ends over the picture, and must not turn it.
+    window.xdotool("mousemove 500 400");
+    window.shows("rose petals=2 --time 1", BESIDE_PANEL);
+    window.xdotool("mouseup 1 key ctrl+s");
+    assert_eq!(contents(&desktop.path("rose.toml")), b"format = 1\nsketch = \"rose\"\npetals = 2\n");
+    assert_eq!(window.quit(), "");
+    desktop.open("rose.toml").shows("rose petals=2 --time 1", BESIDE_PANEL);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn typing_a_formula_presses_no_keys() {
+    let desktop = Desktop::new();
+    let window = desktop.open("rose");
+    let before = window.screenshot(WHOLE);
+    window.xdotool(&format!("mousemove {FIRST_FIELD} click 1"));
+    eventually("the field to open", || (window.screenshot(WHOLE) != before).then_some(()));
+    window.xdotool("type 'wave(7, 7) + sin(0)'");
+    window.shows("rose petals=7 --time 1", BESIDE_PANEL);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn a_preset_is_live_and_a_broken_one_leaves_the_picture() {
+    let desktop = Desktop::new();
+    let save = |text: &str| {
+        fs::write(desktop.path("draft"), text).unwrap();
+        fs::rename(desktop.path("draft"), desktop.path("mine.toml")).unwrap();
+    };
+    save("sketch = 'rose'");
+    let window = desktop.open("mine.toml");
+    let good = window.screenshot(BESIDE_PANEL);
+    save("sketch = 'rose'\npetals =");
+    let broken = eventually("an error", || Some(window.screenshot(BESIDE_PANEL)).filter(|now| *now != good));
+    assert!(broken.ends_with(&good[good.len() / 2..]), "the error is at the top, and the picture stays");
+    save("sketch = 'rose'\npetals = 9");
+    window.shows("rose petals=9 --time 1", BESIDE_PANEL);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn it_follows_resizing_down_to_one_pixel() {
+    let desktop = Desktop::new();
+    let window = desktop.open("rose background=navy");
+    for (sides, size) in [("1 1", "1x1"), ("400 250", "400x250"), ("1280 720", BESIDE_PANEL)] {
+        window.xdotool(&format!("windowsize --sync {} {sides}", window.id));
+        window.shows("rose background=navy --time 1", size);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn a_still_is_the_export_and_replaces_nothing() {
+    let desktop = Desktop::new();
+    fs::write(desktop.path("heart.png"), "mine").unwrap();
+    let window = desktop.open("heart");
+    window.xdotool("key p");
+    desktop.output(STARCURVE, "export heart --time 1 -o expected.png");
+    assert!(contents(&desktop.path("heart-2.png")) == contents(&desktop.path("expected.png")));
+    assert_eq!(contents(&desktop.path("heart.png")), b"mine");
+}
