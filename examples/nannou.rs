@@ -17,7 +17,7 @@ fn main() {
 
 fn model(app: &App) -> Model {
     app.new_window().primary().size(SIDE, SIDE).hdr(false).view(view).build();
-    let recipe = Recipe::new("rose").with("petals", 7).with("background", "transparent");
+    let recipe = Recipe::new("rose").with("petals", 7).with("palette", "aurora");
     Model {
         player: Library::default().play(&recipe).expect("the recipe is sound"),
         renderer: Renderer::default(),
@@ -41,7 +41,7 @@ fn picture(model: &mut Model, time: f64) -> starcurve::Result<Vec<[u8; 4]>> {
 
 fn view(app: &App, model: &Model) {
     let draw = app.draw();
-    draw.background().color(Color::srgb(0.02, 0.02, 0.08));
+    draw.background().color(BLACK);
     draw.rect().w_h(SIDE as f32, SIDE as f32).texture(&model.texture);
     // Anything else that nannou draws can go over it.
     draw.ellipse().xy(app.mouse()).z(1.0).radius(40.0).no_fill().stroke(WHITE).stroke_weight(2.0);

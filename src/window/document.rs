@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::export::unused_path;
 use crate::library::Library;
 use crate::player::Player;
@@ -13,24 +13,45 @@ use crate::recipe::Recipe;
 pub(super) struct Document {
     /// A name in the library, or a file.
     pub source: PathBuf,
+    /// What the source held when it was last read.
+    pub stored: Recipe,
     pub recipe: Recipe,
 }
 
 impl Document {
     /// Opens what the command line would, and also a model or a table. A song is added to the present document.
     pub fn open(&self, library: &Library, path: &Path) -> Result<Self> {
-        let drawn_by =
-            |sketch: &str| Self { source: sketch.into(), recipe: Recipe::new(sketch).with("file", path.display()) };
-        let mut opened = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("obj" | "ply" | "stl") => drawn_by("model"),
-            Some("csv" | "tsv" | "txt") => drawn_by("points"),
-            Some("mp3" | "wav" | "flac" | "ogg" | "opus" | "m4a" | "aac" | "aiff") => {
-                Self { recipe: self.recipe.clone().with("audio", path.display()), ..self.clone() }
-            }
-            _ => Self { source: path.to_owned(), recipe: library.open(path)? },
+        let read = |source: &Path| {
+            let stored = library.open(source)?;
+            Ok::<_, Error>(Self { source: source.to_owned(), recipe: stored.clone(), stored })
         };
+        let (mut opened, parameter) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("obj" | "ply" | "stl") => (read("model".as_ref())?, Some("file")),
+            Some("csv" | "tsv" | "txt") => (read("points".as_ref())?, Some("file")),
+            Some("mp3" | "wav" | "flac" | "ogg" | "opus" | "m4a" | "aac" | "aiff") => (self.clone(), Some("audio")),
+            _ => (read(path)?, None),
+        };
+        if let Some(name) = parameter {
+            opened.recipe.set(name, path.display());
+        }
         opened.recipe.size = opened.recipe.size.or(self.recipe.size);
         Ok(opened)
+    }
+
+    /// Takes on what has changed in the source, and keeps the other values from the command line and the panel.
+    pub fn updated(&self, stored: Recipe) -> Self {
+        let before = &self.stored;
+        let mut recipe = if stored.sketch == before.sketch { self.recipe.clone() } else { stored.clone() };
+        for (name, _) in before.values().chain(stored.values()) {
+            match stored.get(name) {
+                text if text == before.get(name) => {}
+                Some(text) => recipe.set(name, text),
+                None => recipe.reset(name),
+            }
+        }
+        recipe.size = if stored.size == before.size { self.recipe.size } else { stored.size };
+        recipe.fps = if stored.fps == before.fps { self.recipe.fps } else { stored.fps };
+        Self { source: self.source.clone(), stored, recipe }
     }
 
     /// The preset file that it came from.
@@ -99,8 +120,16 @@ mod tests {
     }
 
     #[test]
+    fn a_change_in_the_preset_keeps_the_other_changes() {
+        let stored = Recipe::new("rose").with("petals", 3).with("glow", 2).with("fov", 200);
+        let document = Document { source: "mine.toml".into(), recipe: stored.clone().with("fov", 300), stored };
+        let updated = document.updated(Recipe::new("rose").with("petals", 9).with("fov", 200));
+        assert_eq!(updated.recipe, Recipe::new("rose").with("petals", 9).with("fov", 300));
+    }
+
+    #[test]
     fn a_file_opens_as_what_it_is() {
-        let rose = Document { source: "rose".into(), recipe: Recipe::new("rose") };
+        let rose = Document { source: "rose".into(), stored: Recipe::new("rose"), recipe: Recipe::new("rose") };
         let open = |path: &str| rose.open(&Library::default(), path.as_ref()).map(|document| document.recipe);
         assert_eq!(open("a/Ship.OBJ"), Ok(Recipe::new("model").with("file", "a/Ship.OBJ")));
         assert_eq!(open("stars.csv"), Ok(Recipe::new("points").with("file", "stars.csv")));

@@ -10,7 +10,7 @@ use super::playhead::matching_time;
 use crate::error::{Error, Result};
 use crate::library::Library;
 use crate::player::Player;
-use crate::recipe::{Recipe, Size};
+use crate::recipe::{Background, Recipe, Size};
 use crate::render::Renderer;
 
 /// A picture to draw. Of those that are waiting, only the last is drawn.
@@ -81,6 +81,9 @@ impl Painter {
             guarded(|| {
                 let (start, mut pixels) = (Instant::now(), Vec::new());
                 self.renderer.render(&player.frame(time)?, size, &mut pixels)?;
+                if player.background() == Background::Transparent {
+                    pixels.iter_mut().for_each(lay_on_black);
+                }
                 Ok(Picture { pixels, size, took: start.elapsed() })
             })
         });
@@ -100,6 +103,13 @@ impl Painter {
         player.frame(time + shift)?;
         Ok(Changed { player, shift })
     }
+}
+
+/// On the sRGB values, as an image viewer does. The GPU would blend in linear light, and the glow would look too strong.
+fn lay_on_black(pixel: &mut [u8; 4]) {
+    let alpha = u16::from(pixel[3]);
+    *pixel = pixel.map(|channel| ((u16::from(channel) * alpha + 127) / 255) as u8);
+    pixel[3] = u8::MAX;
 }
 
 /// A sketch is the user's code, and a slider can take it to values that its author never tried.

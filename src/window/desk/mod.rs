@@ -78,11 +78,12 @@ impl Desk {
     /// Other threads call `wake` when there is a reason to [`tick`](Self::tick).
     pub fn open(library: Library, Opening { source, start, paused, watch, .. }: Opening, wake: fn()) -> Result<Self> {
         let (post, news) = Post::new(wake);
+        let stored = library.open(&source).unwrap_or_default();
         let (recipe, kept, player) = match start {
             Start::Checked(player) => (player.recipe().clone(), player.recipe().clone(), Some(*player)),
             Start::Rebuilt(mut recipe) => {
                 recipe.inherit();
-                (*recipe, library.open(&source).unwrap_or_default(), None)
+                (*recipe, stored.clone(), None)
             }
         };
         let mut playhead = Playhead::new(recipe.time.unwrap_or(0.0), !paused);
@@ -90,7 +91,7 @@ impl Desk {
         Ok(Self {
             _sources: if watch { rebuild::on_save(post.carrier(News::Build))? } else { Vec::new() },
             easel: Easel::new(library.clone(), player, post.carrier(|delivery| News::Painted(Box::new(delivery)))),
-            history: History::new(Document { source, recipe }),
+            history: History::new(Document { source, stored, recipe }),
             live: Live::new(post),
             exports: Vec::new(),
             build: None,
@@ -197,10 +198,11 @@ impl Desk {
 
     fn reload(&mut self) -> Result<()> {
         let Some(preset) = self.document().preset() else { return Ok(()) };
-        let document = self.document().open(&self.library, preset)?;
-        // The window's own save comes back as news too, and must not undo what was done since.
-        if !are_alike(&document.recipe, &self.kept) {
-            self.kept = document.recipe.clone();
+        let stored = self.library.open(preset)?;
+        if !are_alike(&stored, &self.document().stored) {
+            let was_saved = self.is_saved();
+            let document = self.document().updated(stored);
+            self.kept = if was_saved { &document.recipe } else { &document.stored }.clone();
             self.history.change(document, None);
         }
         Ok(())

@@ -70,6 +70,14 @@ fn after_a_new_speed_the_picture_is_the_export_at_the_shown_time() {
 }
 
 #[test]
+fn a_transparent_picture_is_shown_on_black() {
+    let mut desk = open("rose");
+    set(&mut desk, "background", "transparent");
+    let (shown, on_black) = (next_picture(&mut desk), exported(&Recipe::new("rose"), 0.0));
+    assert!(shown.as_flattened().iter().zip(on_black.as_flattened()).all(|(a, b)| a.abs_diff(*b) <= 2));
+}
+
+#[test]
 fn a_paused_desk_orders_nothing() {
     let mut desk = open("rose");
     desk.playhead.advance(1.0);

@@ -7,11 +7,16 @@ use nannou::prelude::egui::{
 use super::scale::Scale;
 use super::theme::{ACCENT, BRIGHT, CORNER, FAINT, ROW, TEXT, WELL};
 use super::widgets::{Field, gradient, slider, switch};
-use crate::recipe::{Background, Declaration, Kind, Palette, Size};
+use crate::recipe::formula::Formula;
+use crate::recipe::{Background, Declaration, Kind, Moment, Palette, Size};
 use crate::window::edit::Edit;
 
 const LABEL: f32 = 88.0;
+/// A formula needs all the room that its one letter leaves.
+const LETTER: f32 = 26.0;
 const NUMBER: f32 = 60.0;
+/// Characters that fit beside a slider.
+const DIGITS: usize = 7;
 /// The seconds that the slider of a loop shows.
 const LOOPS: [f64; 2] = [1.0, 60.0];
 const SIZES: [&str; 7] = ["1080p", "4k", "square", "vertical", "a4", "a3", "a3-landscape"];
@@ -21,7 +26,8 @@ pub(super) fn parameter(ui: &mut Ui, declaration: &Declaration, text: &str) -> O
     let is_changed = text != default;
     let color = if is_changed { ACCENT } else { FAINT };
     let row = ui.horizontal(|ui| {
-        let is_reset = label(ui, name, help, is_changed.then_some(default));
+        let width = if *kind == Kind::Formula { LETTER } else { LABEL };
+        let is_reset = label(ui, width, name, help, is_changed.then_some(default));
         let field = Field::new(name, text);
         let new = match *kind {
             Kind::Number { slider, whole, .. } => number(ui, field, Scale::new(slider, whole), color),
@@ -50,7 +56,7 @@ pub(super) fn size(ui: &mut Ui, size: Option<Size>) -> Option<Edit> {
         |size| SIZES.into_iter().find(|name| name.parse() == Ok(size)).map_or_else(|| size.to_string(), Into::into),
     );
     let row = ui.horizontal(|ui| {
-        let is_reset = label(ui, "size", help, size.map(|_| ""));
+        let is_reset = label(ui, LABEL, "size", help, size.map(|_| ""));
         let chosen = choice(ui, "size", &shown, &SIZES).map(|name| Edit::Size(name.parse().ok()));
         is_reset.then_some(Edit::Size(None)).or(chosen)
     });
@@ -58,8 +64,8 @@ pub(super) fn size(ui: &mut Ui, size: Option<Size>) -> Option<Edit> {
 }
 
 /// A name with its help. With a `default` to go back to it is marked, and this says whether it was clicked.
-fn label(ui: &mut Ui, name: &str, help: &str, default: Option<&str>) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(LABEL, ROW), Sense::CLICK);
+fn label(ui: &mut Ui, width: f32, name: &str, help: &str, default: Option<&str>) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::CLICK);
     let font = TextStyle::Body.resolve(ui.style());
     let color = if default.is_some() { BRIGHT } else { TEXT };
     let written = ui.painter_at(rect).text(rect.left_center(), Align2::LEFT_CENTER, name, font, color);
@@ -82,15 +88,21 @@ fn label(ui: &mut Ui, name: &str, help: &str, default: Option<&str>) -> bool {
 /// A slider and its value. A formula needs the whole row, and so does typing one.
 fn number(ui: &mut Ui, field: Field, scale: Scale, color: Color32) -> Option<String> {
     let is_typing = ui.memory(|memory| memory.has_focus(field.id));
-    let Some(value) = field.text.trim().parse::<f64>().ok().filter(|value| value.is_finite() && !is_typing) else {
+    let Some(value) = plain_value(field.text).filter(|_| !is_typing) else {
         return Field { hint: "a number or a formula", ..field }.show(ui);
     };
     let width = ui.available_width() - NUMBER - ui.spacing().item_spacing.x;
     let dragged = slider(ui, width, [0.0, value].map(|value| scale.position(value)), color);
     let short = ((value * 1000.0).round() / 1000.0).to_string();
-    let text = if field.text.len() > 7 { &short } else { field.text };
+    let text = if field.text.len() > DIGITS { &short } else { field.text };
     let typed = Field { text, is_number: true, ..field }.show(ui);
     dragged.map(|position| scale.value(position).to_string()).or(typed)
+}
+
+/// The value of a number, or of a formula as short and as fixed as `2pi`.
+fn plain_value(text: &str) -> Option<f64> {
+    let short = || Formula::parse(text).ok().filter(|formula| text.len() <= DIGITS && !formula.is_animated());
+    text.trim().parse().ok().or_else(|| Some(short()?.value(&Moment::default()))).filter(|value| value.is_finite())
 }
 
 fn choice(ui: &mut Ui, name: &str, text: &str, options: &[&'static str]) -> Option<&'static str> {

@@ -23,7 +23,7 @@ use self::timeline::Pace;
 use super::desk::{Action, Desk};
 
 /// A window smaller than this has room only for the picture.
-const ROOM_FOR_PANEL: egui::Vec2 = egui::vec2(600.0, 300.0);
+const ROOM_FOR_PANEL: egui::Vec2 = egui::vec2(680.0, 300.0);
 
 /// What is on the screen, apart from the desk.
 pub(super) struct Screen {

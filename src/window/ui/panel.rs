@@ -2,7 +2,7 @@
 
 use nannou::prelude::egui::collapsing_header::CollapsingState;
 use nannou::prelude::egui::{
-    Align, Button, Frame, Id, Label, Layout, Panel, Popup, Response, RichText, ScrollArea, Sense, Ui, vec2,
+    Align, Button, CursorIcon, Frame, Id, Label, Layout, Panel, Popup, Response, RichText, ScrollArea, Sense, Ui, vec2,
 };
 
 use super::command::{Command, Commands};
@@ -72,7 +72,7 @@ fn group(ui: &mut Ui, title: &str, rows: impl FnOnce(&mut Ui)) {
         let rest = ui.allocate_space(vec2(ui.available_width(), 1.0)).1;
         ui.painter().hline(rest.x_range(), rest.center().y, (1.0, LINE));
     });
-    if header.response.interact(Sense::CLICK).on_hover_text("Fold or unfold").clicked() {
+    if header.response.interact(Sense::CLICK).on_hover_cursor(CursorIcon::PointingHand).clicked() {
         state.toggle(ui);
     }
     state.show_body_unindented(ui, rows);

@@ -42,6 +42,8 @@ pub(super) fn apply(context: &Context) {
         (visuals.window_stroke, visuals.popup_shadow) = (Stroke::new(1.0_f32, LINE), Shadow::NONE);
         visuals.selection.bg_fill = ACCENT.gamma_multiply(0.25);
         visuals.selection.stroke = Stroke::new(1.0_f32, ACCENT);
+        visuals.clip_rect_margin = 0.0;
+        // A blink would keep a paused window awake.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
         for (widget, fill, text) in [

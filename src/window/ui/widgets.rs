@@ -1,4 +1,4 @@
-//! Small things that are drawn by hand, and the text field.
+//! Small things that are drawn with a painter, and the text field.
 
 use nannou::prelude::egui::text::{CCursor, CCursorRange};
 use nannou::prelude::egui::{
