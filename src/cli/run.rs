@@ -35,6 +35,10 @@ pub(super) struct Args {
     /// The recipe that the window had before a rebuild
     #[arg(long, hide = true, value_parser = Recipe::from_toml)]
     carry_on: Option<Recipe>,
+    /// Where that window was
+    #[cfg(feature = "window")]
+    #[arg(long, hide = true, default_value_t)]
+    place: crate::window::Place,
 }
 
 impl Args {
@@ -58,7 +62,8 @@ impl Args {
             None => Start::Checked(library.play(&self.recipe(&library)?)?.into()),
         };
         let (source, browse) = (self.source().sketch, self.sketch.is_none());
-        match window::run(library, Opening { source, start, browse, paused: self.paused, watch: self.watch })? {
+        let opening = Opening { source, start, browse, paused: self.paused, watch: self.watch };
+        match window::run(library, opening, self.place)? {
             Ending::Saved => Ok(()),
             Ending::Unsaved(command) => {
                 super::terminal::say("note", &"there were unsaved changes; this makes the last picture again:");

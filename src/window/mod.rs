@@ -22,6 +22,8 @@ mod speaker;
 
 mod watch;
 
+mod place;
+
 mod rebuild;
 
 mod desk;
@@ -33,4 +35,5 @@ mod startup;
 mod shell;
 
 pub(crate) use desk::{Ending, Opening, Start};
+pub(crate) use place::Place;
 pub(crate) use shell::run;

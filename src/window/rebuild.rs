@@ -6,6 +6,7 @@ use std::sync::mpsc::channel;
 use std::{env, fs, thread};
 
 use super::document::Document;
+use super::place::Place;
 use super::playhead::Playhead;
 use super::watch::Watch;
 use crate::error::{Error, Result};
@@ -76,11 +77,11 @@ fn build(package: &Path, program: &Path) -> Result<PathBuf> {
 pub(crate) struct Successor(Box<Command>);
 
 impl Successor {
-    pub(super) fn new(program: &Path, document: &Document, playhead: &Playhead) -> Self {
+    pub(super) fn new(program: &Path, document: &Document, playhead: &Playhead, place: Place) -> Self {
         let mut recipe = document.recipe.clone();
         recipe.time = Some(playhead.time());
         let mut command = Command::new(program);
-        command.args(["run", "--watch", "--carry-on", &recipe.to_toml()]);
+        command.args(["run", "--watch", "--place", &place.to_string(), "--carry-on", &recipe.to_toml()]);
         command.args((!playhead.is_playing()).then_some("--paused")).arg("--").arg(&document.source);
         Self(command.into())
     }

@@ -14,6 +14,7 @@ use nannou::prelude::{
 
 use super::desk::{Desk, Ending, Opening};
 use super::painter::Picture;
+use super::place::Place;
 use super::startup;
 use super::ui::{Screen, Stage};
 use crate::error::{Error, Result};
@@ -27,8 +28,14 @@ const GLANCE: Duration = Duration::from_millis(200);
 const CAMERA_Z: f32 = 10.0;
 
 /// nannou's callbacks are function pointers, and it hands nothing back, so the state is passed through here.
-static STATE: Mutex<Option<(Desk, Screen)>> = Mutex::new(None);
+static STATE: Mutex<Option<State>> = Mutex::new(None);
 static EVENT_LOOP: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
+
+struct State {
+    desk: Desk,
+    screen: Screen,
+    place: Place,
+}
 
 struct Model {
     window: Entity,
@@ -41,19 +48,20 @@ struct Model {
 }
 
 /// Opens the window, and returns when it closes.
-pub(crate) fn run(library: Library, opening: Opening) -> Result<Ending> {
+pub(crate) fn run(library: Library, opening: Opening, place: Place) -> Result<Ending> {
     let screen = Screen::new(opening.browse);
-    *state() = Some((Desk::open(library, opening, wake)?, screen));
+    *state() = Some(State { desk: Desk::open(library, opening, wake)?, screen, place });
     let outcome = startup::guard(|| nannou::app(model).update(update).run());
-    let (desk, _) = state().take().ok_or_else(|| Error::failure("a program can open only one window"))?;
-    let ending = desk.close();
+    let State { desk, place, .. } =
+        state().take().ok_or_else(|| Error::failure("a program can open only one window"))?;
+    let ending = desk.close(place);
     match (outcome, ending) {
         (Err(error), Ending::Unsaved(command)) => Err(Error::failure(format!("{error}:\n{command}"))),
         (outcome, ending) => outcome.map(|()| ending),
     }
 }
 
-fn state() -> MutexGuard<'static, Option<(Desk, Screen)>> {
+fn state() -> MutexGuard<'static, Option<State>> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -64,7 +72,8 @@ fn wake() {
 }
 
 fn model(app: &App) -> Model {
-    let window = app.new_window::<Model>().primary().title("starcurve").size(1280, 720).hdr(false);
+    let place = state().as_ref().map(|state| state.place).unwrap_or_default();
+    let window = app.new_window::<Model>().window(place.window()).primary().title("starcurve").hdr(false);
     // nannou would draw as fast as it can, and we would render pictures that no screen shows.
     let window = window.present_mode(PresentMode::AutoVsync).build();
     with_world(app, |world| {
@@ -81,7 +90,9 @@ fn model(app: &App) -> Model {
 
 fn update(app: &App, model: &mut Model) {
     let mut state = state();
-    let Some((desk, screen)) = state.as_mut().filter(|_| app.window_ids().contains(&model.window)) else { return };
+    let Some(State { desk, screen, .. }) = state.as_mut().filter(|_| app.window_ids().contains(&model.window)) else {
+        return;
+    };
     if app.elapsed_frames() + 1 >= SETTLING.into() {
         startup::opened();
     }
@@ -106,8 +117,8 @@ fn update(app: &App, model: &mut Model) {
     if shown.toggles_fullscreen {
         toggle_fullscreen(app, model.window);
     }
-    if shown.quits || desk.successor().is_some() {
-        app.quit();
+    if shown.quits || desk.rebuilt().is_some() {
+        quit(app, model.window);
     }
     let is_lively = has_news || shown.has_changed || model.played.is_some();
     model.awake = if is_lively { SETTLING } else { model.awake.saturating_sub(1) };
@@ -151,6 +162,15 @@ fn toggle_fullscreen(app: &App, window: Entity) {
             };
         }
     });
+}
+
+fn quit(app: &App, window: Entity) {
+    with_world(app, move |world| {
+        if let (Some(state), Some(window)) = (state().as_mut(), world.get::<Window>(window)) {
+            state.place = Place::of(window);
+        }
+    });
+    app.quit();
 }
 
 fn with_world(app: &App, change: impl FnOnce(&mut World) + Send + 'static) {

@@ -16,6 +16,7 @@ const WHOLE: &str = "1280x720";
 /// Places in the first row of the panel.
 const FIRST_SLIDER: &str = "1100 113";
 const FIRST_FIELD: &str = "1235 113";
+const TIMELINE_START: &str = "128 696";
 
 /// A program that is killed when the test ends, however it ends.
 struct Running(Child);
@@ -178,6 +179,15 @@ fn space_plays() {
     let paused = window.screenshot(BESIDE_PANEL);
     window.xdotool("key space");
     eventually("motion", || (window.screenshot(BESIDE_PANEL) != paused).then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn a_click_on_the_timeline_goes_there() {
+    let desktop = Desktop::new();
+    let window = desktop.open("rose");
+    window.xdotool(&format!("mousemove {TIMELINE_START} click 1"));
+    window.shows("rose --time 0", BESIDE_PANEL);
 }
 
 #[test]

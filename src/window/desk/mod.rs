@@ -7,7 +7,7 @@ mod news;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,7 @@ use super::document::{Document, are_alike, command_line};
 use super::exporting::Exporting;
 use super::history::History;
 use super::painter::guarded;
+use super::place::Place;
 use super::playhead::Playhead;
 use super::rebuild::{self, Build, Successor};
 use super::watch::Watch;
@@ -164,14 +165,20 @@ impl Desk {
     }
 
     /// The rebuilt program, once no export needs this one.
-    pub fn successor(&self) -> Option<Successor> {
-        let Some(Build::Finished(program)) = &self.build else { return None };
-        self.exports.is_empty().then(|| Successor::new(program, self.document(), &self.playhead))
+    pub fn rebuilt(&self) -> Option<&Path> {
+        match &self.build {
+            Some(Build::Finished(program)) if self.exports.is_empty() => Some(program),
+            _ => None,
+        }
     }
 
-    pub fn close(mut self) -> Ending {
-        let unsaved = || self.command_line().filter(|_| !self.is_saved()).map(Ending::Unsaved);
-        let ending = self.successor().map(Ending::Rebuilt).or_else(unsaved).unwrap_or(Ending::Saved);
+    /// `place` is where the window was.
+    pub fn close(mut self, place: Place) -> Ending {
+        let ending = match self.rebuilt() {
+            Some(program) => Ending::Rebuilt(Successor::new(program, self.document(), &self.playhead, place)),
+            None if self.is_saved() => Ending::Saved,
+            None => self.command_line().map_or(Ending::Saved, Ending::Unsaved),
+        };
         self.exports.drain(..).for_each(Exporting::wind_up);
         ending
     }

@@ -1,5 +1,4 @@
 use std::fs;
-use std::path::Path;
 
 use super::*;
 use crate::prelude::{Params, Scene, Sketch, TAU, curve, polar};
@@ -120,10 +119,12 @@ fn undo_covers_seeds_and_browsing() {
 
 #[test]
 fn only_unsaved_changes_leave_a_command_line() {
-    assert!(matches!(open("rose").close(), Ending::Saved));
+    assert!(matches!(open("rose").close(Place::default()), Ending::Saved));
     let mut desk = open("rose");
     set(&mut desk, "petals", "7");
-    assert!(matches!(desk.close(), Ending::Unsaved(line) if line == "starcurve export rose petals=7 --time 0"));
+    assert!(
+        matches!(desk.close(Place::default()), Ending::Unsaved(line) if line == "starcurve export rose petals=7 --time 0")
+    );
 }
 
 #[test]
@@ -176,7 +177,7 @@ fn closing_finishes_a_still_and_leaves_nothing_of_a_loop() {
     desk.act(Action::Step(30));
     desk.act(Action::ExportLoop("apng"));
     desk.act(Action::SaveStill);
-    desk.close();
+    desk.close(Place::default());
     assert_eq!(Library::default().open(folder.path().join("mine.png")).unwrap().time, Some(0.5));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }

@@ -11,7 +11,7 @@ use crate::recipe::Palette;
 
 /// A track with a knob at `position`, filled from `origin`. Returns where it is being dragged to.
 pub(super) fn slider(ui: &mut Ui, width: f32, [origin, position]: [f32; 2], color: Color32) -> Option<f32> {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::DRAG);
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW), Sense::CLICK | Sense::DRAG);
     let track = Rect::from_center_size(rect.center(), vec2(rect.width() - 10.0, 3.0));
     let [from, to] = [origin, position].map(|share| lerp(track.x_range(), share));
     let is_hot = response.hovered() || response.dragged();
