@@ -4,6 +4,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use bevy::asset::RenderAssetUsages;
+use bevy::math::UVec2;
 use bevy::window::{PresentMode, WindowMode};
 use bevy::winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent};
 use nannou::prelude::bevy_render::view::Msaa;
@@ -41,6 +42,7 @@ struct Model {
     window: Entity,
     texture: Handle<Image>,
     title: String,
+    pixels: UVec2,
     /// When the last update was, if the picture was playing.
     played: Option<Instant>,
     /// Updates to go before the window may sleep.
@@ -85,7 +87,7 @@ fn model(app: &App) -> Model {
         }
     });
     let texture = app.asset_server().add(image(vec![[0; 4]], 1, 1));
-    Model { window, texture, title: String::new(), played: None, awake: SETTLING }
+    Model { window, texture, title: String::new(), pixels: UVec2::ZERO, played: None, awake: SETTLING }
 }
 
 fn update(app: &App, model: &mut Model) {
@@ -120,8 +122,16 @@ fn update(app: &App, model: &mut Model) {
     if shown.quits || desk.rebuilt().is_some() {
         quit(app, model.window);
     }
-    let is_lively = has_news || shown.has_changed || model.played.is_some();
-    model.awake = if is_lively { SETTLING } else { model.awake.saturating_sub(1) };
+    pace(app, model, desk, has_news || shown.has_changed);
+}
+
+/// Lets the window sleep while nothing happens.
+fn pace(app: &App, model: &mut Model, desk: &Desk, has_changed: bool) {
+    // egui learns of a new size one update late.
+    let pixels = app.window(model.window).size_pixels();
+    let is_resized = std::mem::replace(&mut model.pixels, pixels) != pixels;
+    model.awake =
+        if has_changed || is_resized || desk.playhead.is_playing() { SETTLING } else { model.awake.saturating_sub(1) };
     app.set_update_mode(match model.awake {
         0 if desk.exports.is_empty() && desk.remark().is_none() => UpdateMode::reactive_low_power(Duration::MAX),
         0 => UpdateMode::reactive_low_power(GLANCE),
