@@ -28,6 +28,8 @@ mod rebuild;
 
 mod desk;
 
+mod keyboard;
+
 mod ui;
 
 mod startup;

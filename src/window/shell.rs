@@ -4,16 +4,18 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use bevy::asset::RenderAssetUsages;
+use bevy::input::keyboard::KeyboardInput;
 use bevy::math::UVec2;
 use bevy::window::{PresentMode, WindowMode};
 use bevy::winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent};
 use nannou::prelude::bevy_render::view::Msaa;
 use nannou::prelude::{
-    App, BLACK, Entity, Extent3d, Handle, Image, KeyCode, MonitorSelection, TextureDimension, TextureFormat,
-    UpdateMode, Window, With, World, camera, egui,
+    App, BLACK, Entity, Extent3d, Handle, Image, MessageReader, MonitorSelection, TextureDimension, TextureFormat,
+    UpdateMode, Window, With, World, camera,
 };
 
 use super::desk::{Desk, Ending, Opening};
+use super::keyboard::Keyboard;
 use super::painter::Picture;
 use super::place::Place;
 use super::startup;
@@ -35,6 +37,7 @@ static EVENT_LOOP: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
 struct State {
     desk: Desk,
     screen: Screen,
+    keyboard: Keyboard,
     place: Place,
 }
 
@@ -52,8 +55,8 @@ struct Model {
 /// Opens the window, and returns when it closes.
 pub(crate) fn run(library: Library, opening: Opening, place: Place) -> Result<Ending> {
     let screen = Screen::new(opening.browse);
-    *state() = Some(State { desk: Desk::open(library, opening, wake)?, screen, place });
-    let outcome = startup::guard(|| nannou::app(model).update(update).run());
+    *state() = Some(State { desk: Desk::open(library, opening, wake)?, screen, keyboard: Keyboard::default(), place });
+    let outcome = startup::guard(|| nannou::app(model).add_plugin(listen_to_keys).update(update).run());
     let State { desk, place, .. } =
         state().take().ok_or_else(|| Error::failure("a program can open only one window"))?;
     let ending = desk.close(place);
@@ -92,7 +95,9 @@ fn model(app: &App) -> Model {
 
 fn update(app: &App, model: &mut Model) {
     let mut state = state();
-    let Some(State { desk, screen, .. }) = state.as_mut().filter(|_| app.window_ids().contains(&model.window)) else {
+    let Some(State { desk, screen, keyboard, .. }) =
+        state.as_mut().filter(|_| app.window_ids().contains(&model.window))
+    else {
         return;
     };
     if app.elapsed_frames() + 1 >= SETTLING.into() {
@@ -100,7 +105,7 @@ fn update(app: &App, model: &mut Model) {
     }
 
     let context = app.egui_for_window(model.window);
-    let shown = screen.show(&context, desk, modifiers(app));
+    let shown = screen.show(&context, desk, keyboard.take());
     let seconds = model.played.map_or(0.0, |played| played.elapsed().as_secs_f64());
     model.played = desk.playhead.is_playing().then(Instant::now);
 
@@ -154,13 +159,12 @@ fn draw(app: &App, model: &Model, stage: Option<Stage>) {
     }
 }
 
-/// The modifiers held at any time since the last update. egui knows only those held now, and misses a quick chord.
-fn modifiers(app: &App) -> egui::Modifiers {
-    use KeyCode::{ControlLeft, ControlRight, ShiftLeft, ShiftRight, SuperLeft, SuperRight};
-    let keys = app.keys();
-    let held = |either: [KeyCode; 2]| keys.any_pressed(either) || keys.any_just_released(either);
-    let command = held(if cfg!(target_os = "macos") { [SuperLeft, SuperRight] } else { [ControlLeft, ControlRight] });
-    egui::Modifiers { command, shift: held([ShiftLeft, ShiftRight]), ..egui::Modifiers::NONE }
+fn listen_to_keys(app: &mut bevy::app::App) {
+    app.add_systems(bevy::app::PreUpdate, |mut inputs: MessageReader<KeyboardInput>| {
+        if let Some(State { keyboard, .. }) = state().as_mut() {
+            inputs.read().for_each(|input| keyboard.note(input));
+        }
+    });
 }
 
 fn toggle_fullscreen(app: &App, window: Entity) {

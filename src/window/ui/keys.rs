@@ -1,12 +1,13 @@
 //! The keys, and the card that lists them.
 
-use nannou::prelude::egui::{Align2, Area, Context, Event, Grid, Key, Modifiers, Order, Rect, RichText};
+use nannou::prelude::egui::{Align2, Area, Context, Grid, Key, Order, Rect, RichText};
 
 use super::Overlay;
-use super::command::{Command, Commands};
+use super::command::Command;
 use super::theme::{ACCENT, BRIGHT, card};
 use crate::window::desk::Action;
 use crate::window::edit::Edit;
+use crate::window::keyboard::Press;
 
 /// Degrees for each press of an arrow.
 const TURN: f64 = 2.0;
@@ -33,19 +34,12 @@ const LIST: &[(&str, &str)] = &[
     ("Esc", "Close this, or quit"),
 ];
 
-pub(super) fn read(context: &Context, modifiers: Modifiers, commands: &mut Commands) {
-    context.input(|input| {
-        for event in &input.events {
-            if let Event::Key { key, pressed: true, repeat, .. } = *event {
-                let once = || pressed(key, modifiers).filter(|_| !repeat);
-                held(key, modifiers).or_else(once).into_iter().for_each(|command| commands.push(command));
-            }
-        }
-    });
+pub(super) fn command(press: Press) -> Option<Command> {
+    held(press).or_else(|| pressed(press).filter(|_| !press.repeat))
 }
 
 /// The keys that repeat.
-fn held(key: Key, Modifiers { command, shift, .. }: Modifiers) -> Option<Command> {
+fn held(Press { key, command, shift, .. }: Press) -> Option<Command> {
     Some(match (command, key) {
         (true, Key::Z) if !shift => Action::Undo.into(),
         (true, Key::Z | Key::Y) => Action::Redo.into(),
@@ -61,7 +55,7 @@ fn held(key: Key, Modifiers { command, shift, .. }: Modifiers) -> Option<Command
     })
 }
 
-fn pressed(key: Key, Modifiers { command, shift, .. }: Modifiers) -> Option<Command> {
+fn pressed(Press { key, command, shift, .. }: Press) -> Option<Command> {
     Some(match (command, key) {
         (true, Key::S) if shift => Action::SaveOverPreset.into(),
         (true, Key::S) => Action::SaveNewPreset.into(),

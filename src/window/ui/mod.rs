@@ -14,13 +14,14 @@ mod widgets;
 
 use std::time::Duration;
 
-use nannou::prelude::egui::{self, Context, FocusDirection, LayerId, Modifiers, Popup, Ui, UiBuilder};
+use nannou::prelude::egui::{self, Context, FocusDirection, LayerId, Popup, Ui, UiBuilder};
 
 use self::command::{Command, Commands};
 use self::gallery::Gallery;
 pub(super) use self::stage::Stage;
 use self::timeline::Pace;
 use super::desk::{Action, Desk};
+use super::keyboard::Press;
 
 /// A window smaller than this has room only for the picture.
 const ROOM_FOR_PANEL: egui::Vec2 = egui::vec2(680.0, 300.0);
@@ -70,7 +71,7 @@ impl Screen {
         self.pace.count(took);
     }
 
-    pub fn show(&mut self, context: &Context, desk: &mut Desk, modifiers: Modifiers) -> Shown {
+    pub fn show(&mut self, context: &Context, desk: &mut Desk, presses: Vec<Press>) -> Shown {
         if !std::mem::replace(&mut self.is_styled, true) {
             theme::apply(context);
         }
@@ -78,7 +79,7 @@ impl Screen {
         if !self.was_typing {
             // Tab and the arrows are ours, and must not walk through the widgets.
             context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
-            keys::read(context, modifiers, &mut commands);
+            presses.into_iter().filter_map(keys::command).for_each(|command| commands.push(command));
         }
         let dropped = context.input(|input| input.raw.dropped_files.iter().find_map(|file| file.path.clone()));
         dropped.into_iter().for_each(|path| commands.push(Action::Open(path)));

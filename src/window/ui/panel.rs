@@ -98,6 +98,7 @@ fn keep(ui: &mut Ui, desk: &Desk, commands: &mut Commands) {
     });
     ui.horizontal(|ui| {
         Popup::menu(&button(ui, "Export loop", "Write the loop, or the song, in the background (E)")).show(|ui| {
+            ui.set_min_width(size.x - 12.0);
             for (extension, name) in MOVIES {
                 commands.push_if(ui.button(name).clicked(), Action::ExportLoop(extension));
             }
