@@ -19,3 +19,5 @@ mod properties;
 mod support;
 mod time;
 mod video;
+#[cfg(feature = "window")]
+mod window;

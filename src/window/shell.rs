@@ -1,0 +1,192 @@
+//! The nannou app: a window, a texture for the picture, and egui.
+
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use bevy::asset::RenderAssetUsages;
+use bevy::input::keyboard::KeyboardInput;
+use bevy::math::UVec2;
+use bevy::window::{PresentMode, WindowMode};
+use bevy::winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent};
+use nannou::prelude::bevy_render::view::Msaa;
+use nannou::prelude::{
+    App, BLACK, Entity, Extent3d, Handle, Image, MessageReader, MonitorSelection, TextureDimension, TextureFormat,
+    UpdateMode, Window, With, World, camera,
+};
+
+use super::desk::{Desk, Ending, Opening};
+use super::keyboard::Keyboard;
+use super::painter::Picture;
+use super::place::Place;
+use super::startup;
+use super::ui::{Screen, Stage};
+use crate::error::{Error, Result};
+use crate::library::Library;
+
+/// Updates that it takes for a change to get through Bevy's pipeline and on to the screen.
+const SETTLING: u8 = 4;
+/// How often a sleeping window looks at an export's progress, or at a remark's age.
+const GLANCE: Duration = Duration::from_millis(200);
+/// Where nannou's camera is. It sees only as deep as the window is wide, so a tiny one would miss z = 0.
+const CAMERA_Z: f32 = 10.0;
+
+/// nannou's callbacks are function pointers, and it hands nothing back, so the state is passed through here.
+static STATE: Mutex<Option<State>> = Mutex::new(None);
+static EVENT_LOOP: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
+
+struct State {
+    desk: Desk,
+    screen: Screen,
+    keyboard: Keyboard,
+    place: Place,
+}
+
+struct Model {
+    window: Entity,
+    texture: Handle<Image>,
+    title: String,
+    pixels: UVec2,
+    /// When the last update was, if the picture was playing.
+    played: Option<Instant>,
+    /// Updates to go before the window may sleep.
+    awake: u8,
+}
+
+/// Opens the window, and returns when it closes.
+pub(crate) fn run(library: Library, opening: Opening, place: Place) -> Result<Ending> {
+    let screen = Screen::new(opening.browse);
+    *state() = Some(State { desk: Desk::open(library, opening, wake)?, screen, keyboard: Keyboard::default(), place });
+    let outcome = startup::guard(|| nannou::app(model).add_plugin(listen_to_keys).update(update).run());
+    let State { desk, place, .. } =
+        state().take().ok_or_else(|| Error::failure("a program can open only one window"))?;
+    let ending = desk.close(place);
+    match (outcome, ending) {
+        (Err(error), Ending::Unsaved(command)) => Err(Error::failure(format!("{error}:\n{command}"))),
+        (outcome, ending) => outcome.map(|()| ending),
+    }
+}
+
+fn state() -> MutexGuard<'static, Option<State>> {
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn wake() {
+    if let Some(event_loop) = EVENT_LOOP.get() {
+        event_loop.send_event(WinitUserEvent::WakeUp).ok();
+    }
+}
+
+fn model(app: &App) -> Model {
+    let place = state().as_ref().map(|state| state.place).unwrap_or_default();
+    let window = app.new_window::<Model>().window(place.window()).primary().title("starcurve").hdr(false);
+    // nannou would draw as fast as it can, and we would render pictures that no screen shows.
+    let window = window.present_mode(PresentMode::AutoVsync).build();
+    with_world(app, |world| {
+        EVENT_LOOP.get_or_init(|| (**world.resource::<EventLoopProxyWrapper>()).clone());
+        // The picture is finished, and egui smooths its own edges.
+        let cameras: Vec<_> = world.query_filtered::<Entity, With<camera::Camera>>().iter(world).collect();
+        for camera in cameras {
+            world.entity_mut(camera).insert(Msaa::Off);
+        }
+    });
+    let texture = app.asset_server().add(image(vec![[0; 4]], 1, 1));
+    Model { window, texture, title: String::new(), pixels: UVec2::ZERO, played: None, awake: SETTLING }
+}
+
+fn update(app: &App, model: &mut Model) {
+    let mut state = state();
+    let Some(State { desk, screen, keyboard, .. }) =
+        state.as_mut().filter(|_| app.window_ids().contains(&model.window))
+    else {
+        return;
+    };
+    if app.elapsed_frames() + 1 >= SETTLING.into() {
+        startup::opened();
+    }
+
+    let context = app.egui_for_window(model.window);
+    let shown = screen.show(&context, desk, keyboard.take());
+    let seconds = model.played.map_or(0.0, |played| played.elapsed().as_secs_f64());
+    model.played = desk.playhead.is_playing().then(Instant::now);
+
+    let has_news = desk.tick(seconds, shown.stage.map(|stage| stage.size));
+    if let Some(Picture { pixels, size, took }) = desk.easel.take_picture() {
+        screen.count_frame(took);
+        app.modify_image(&model.texture, move |texture| *texture = image(pixels, size.width(), size.height()));
+    }
+    draw(app, model, shown.stage);
+
+    let title = format!("{} – starcurve", desk.document().name());
+    if title != model.title {
+        app.window(model.window).set_title(&title);
+        model.title = title;
+    }
+    if shown.toggles_fullscreen {
+        toggle_fullscreen(app, model.window);
+    }
+    if shown.quits || desk.rebuilt().is_some() {
+        quit(app, model.window);
+    }
+    pace(app, model, desk, has_news || shown.has_changed);
+}
+
+/// Lets the window sleep while nothing happens.
+fn pace(app: &App, model: &mut Model, desk: &Desk, has_changed: bool) {
+    // egui learns of a new size one update late.
+    let pixels = app.window(model.window).size_pixels();
+    let is_resized = std::mem::replace(&mut model.pixels, pixels) != pixels;
+    model.awake =
+        if has_changed || is_resized || desk.playhead.is_playing() { SETTLING } else { model.awake.saturating_sub(1) };
+    app.set_update_mode(match model.awake {
+        0 if desk.exports.is_empty() && desk.remark().is_none() => UpdateMode::reactive_low_power(Duration::MAX),
+        0 => UpdateMode::reactive_low_power(GLANCE),
+        _ => UpdateMode::Continuous,
+    });
+}
+
+/// The pixels move into the image, and from there to the render world: their one copy is the upload.
+fn image(pixels: Vec<[u8; 4]>, width: u32, height: u32) -> Image {
+    let (extent, format) = (Extent3d { width, height, depth_or_array_layers: 1 }, TextureFormat::Rgba8UnormSrgb);
+    Image::new(extent, TextureDimension::D2, pixels.into_flattened(), format, RenderAssetUsages::RENDER_WORLD)
+}
+
+fn draw(app: &App, model: &Model, stage: Option<Stage>) {
+    let (draw, window) = (app.draw_for_window(model.window), app.window(model.window).size_points());
+    draw.background().color(BLACK);
+    if let Some(Stage { rect, .. }) = stage {
+        let (x, y) = (rect.center().x - window.x / 2.0, window.y / 2.0 - rect.center().y);
+        draw.rect().x_y_z(x, y, CAMERA_Z).w_h(rect.width(), rect.height()).texture(&model.texture);
+    }
+}
+
+fn listen_to_keys(app: &mut bevy::app::App) {
+    app.add_systems(bevy::app::PreUpdate, |mut inputs: MessageReader<KeyboardInput>| {
+        if let Some(State { keyboard, .. }) = state().as_mut() {
+            inputs.read().for_each(|input| keyboard.note(input));
+        }
+    });
+}
+
+fn toggle_fullscreen(app: &App, window: Entity) {
+    with_world(app, move |world| {
+        if let Some(mut window) = world.get_mut::<Window>(window) {
+            window.mode = match window.mode {
+                WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+                _ => WindowMode::Windowed,
+            };
+        }
+    });
+}
+
+fn quit(app: &App, window: Entity) {
+    with_world(app, move |world| {
+        if let (Some(state), Some(window)) = (state().as_mut(), world.get::<Window>(window)) {
+            state.place = Place::of(window);
+        }
+    });
+    app.quit();
+}
+
+fn with_world(app: &App, change: impl FnOnce(&mut World) + Send + 'static) {
+    app.command_scope(|mut commands| commands.queue(change));
+}
