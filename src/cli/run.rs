@@ -6,11 +6,21 @@ use super::source::Source;
 use crate::error::Result;
 use crate::library::Library;
 use crate::recipe::{Rate, Recipe, Size, parse_seconds};
+use crate::render::Device;
 
 /// What plays behind the gallery.
 const FIRST: &str = "starfield";
 
+const EXAMPLES: &str = "\
+Examples:
+  starcurve run rose petals=7
+  starcurve run mine.toml --size vertical
+  starcurve run sound-tunnel audio=song.mp3
+
+In the window, ? lists the keys.";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// A sketch's name, a preset's name, a TOML file, or an earlier export [default: choose in the window]
     sketch: Option<PathBuf>,
@@ -32,6 +42,9 @@ pub(super) struct Args {
     /// Under `cargo run`: rebuild when a Rust file is saved, and come back with the same values and time
     #[arg(long)]
     watch: bool,
+    /// What draws the dots
+    #[arg(long, default_value = "auto", ignore_case = true)]
+    device: Device,
     /// The recipe that the window had before a rebuild
     #[arg(long, hide = true, value_parser = Recipe::from_toml)]
     carry_on: Option<Recipe>,
@@ -62,7 +75,7 @@ impl Args {
             None => Start::Checked(library.play(&self.recipe(&library)?)?.into()),
         };
         let (source, browse) = (self.source().sketch, self.sketch.is_none());
-        let opening = Opening { source, start, browse, paused: self.paused, watch: self.watch };
+        let opening = Opening { source, start, browse, paused: self.paused, watch: self.watch, device: self.device };
         match window::run(library, opening, self.place)? {
             Ending::Saved => Ok(()),
             Ending::Unsaved(command) => {

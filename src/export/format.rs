@@ -22,11 +22,13 @@ pub(super) const ALL: &[Format] = &[
 /// The name under which a file's metadata holds its recipe.
 pub(super) const KEY: &str = "starcurve";
 
+type Reader = fn(&Path) -> Result<Option<String>>;
+
 pub(super) struct Format {
     pub extension: &'static str,
     pub writer: Writer,
     /// Finds the recipe in a file, if the format has a place for one.
-    pub read: Option<fn(&Path) -> Result<Option<String>>>,
+    pub read: Option<Reader>,
     /// Whether it can do without a background.
     pub transparent: bool,
     /// The options that it takes, of those that only some formats do.

@@ -27,6 +27,7 @@ pub use job::Job;
 pub use progress::Progress;
 pub use schedule::Shard;
 pub(crate) use sheet::Sheet;
+#[cfg(feature = "window")]
 pub(crate) use target::unused_path;
 pub use video::Codec;
 pub(crate) use whole::Whole;

@@ -112,9 +112,9 @@ impl Band {
         let (column, row) = ((corner.x + CELL as i32) as usize, (corner.y - self.top + CELL as i32) as usize);
         if !self.is_full {
             let flags = self.flags_in_row();
-            for first in [row / CELL * flags, (row + CELL - 1) / CELL * flags] {
+            for first in [row / CELL * flags, row.div_ceil(CELL) * flags] {
                 self.touched[first + column / CELL] = 1;
-                self.touched[first + (column + CELL - 1) / CELL] = 1;
+                self.touched[first + column.div_ceil(CELL)] = 1;
             }
         }
         let stride = self.stride * CELL;

@@ -156,7 +156,7 @@ fn srgb<S: Simd>(linear: f32x16<S>) -> f32x16<S> {
     let square = linear.sqrt();
     let root = square.sqrt();
     // In pairs of terms, which do not wait for each other.
-    let (low, middle) = (root.mul_add(0.164_974, -0.061_629_705), root.mul_add(-0.557_555_65, 1.244_214));
+    let (low, middle) = (root.mul_add(0.164_974, -0.061_629_705), root.mul_add(-0.557_555_7, 1.244_214));
     let curve = root.mul_add(-0.062_758_99, 0.272_752_24).mul_add(linear, middle.mul_add(square, low));
     linear.simd_gt(0.003_130_8).select(curve, linear * 12.92)
 }

@@ -149,7 +149,6 @@ impl Renderer {
 }
 
 fn strips(size: Size) -> impl Iterator<Item = Range<usize>> {
-    let (height, rows) =
-        (size.height() as usize, (STRIP / size.width() as usize / ROWS).clamp(1, 256) * ROWS);
+    let (height, rows) = (size.height() as usize, (STRIP / size.width() as usize / ROWS).clamp(1, 256) * ROWS);
     (0..height).step_by(rows).map(move |top| top..height.min(top + rows))
 }

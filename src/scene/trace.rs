@@ -81,7 +81,7 @@ impl Trace {
         let (from, to) = (&self.nodes[next.saturating_sub(1)], &self.nodes[next]);
         let share = (value - measure(from)) / (measure(to) - measure(from));
         match share.is_finite() && share < 1.0 {
-            true => (from.branch == to.branch).then(|| (from.t + (to.t - from.t) * share, to.branch)),
+            true => (from.branch == to.branch).then_some((from.t + (to.t - from.t) * share, to.branch)),
             false => Some((to.t, to.branch)),
         }
     }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::library::Library;
 use crate::player::Player;
 use crate::recipe::{Background, Recipe, Size};
-use crate::render::Renderer;
+use crate::render::{Device, Frame, Renderer};
 
 /// A picture to draw. Of those that are waiting, only the last is drawn.
 pub(super) struct Order {
@@ -34,6 +34,8 @@ pub(super) struct Delivery {
     pub change: Option<Result<Changed>>,
     /// There is none until some recipe has worked.
     pub picture: Option<Result<Picture>>,
+    /// Why the CPU has just taken over.
+    pub gpu_failure: Option<Error>,
 }
 
 pub(super) struct Changed {
@@ -51,18 +53,25 @@ pub(super) struct Picture {
 struct Painter {
     library: Library,
     player: Option<Player>,
+    renderer: Fallback,
+}
+
+/// A renderer that goes on with the CPU when the GPU fails.
+struct Fallback {
     renderer: Renderer,
+    failure: Option<Error>,
 }
 
 /// Starts the thread, which ends when the sender is dropped.
 pub(super) fn start(
     library: Library,
     player: Option<Player>,
+    device: Device,
     deliver: impl Fn(Delivery) + Send + 'static,
 ) -> Sender<Order> {
     let (sender, orders) = channel::<Order>();
     thread::spawn(move || {
-        let mut painter = Painter { library, player, renderer: Renderer::default() };
+        let mut painter = Painter { library, player, renderer: Fallback::on(device) };
         while let Ok(order) = orders.recv() {
             deliver(painter.fill(orders.try_iter().last().unwrap_or(order)));
         }
@@ -79,15 +88,15 @@ impl Painter {
         }
         let picture = self.player.as_mut().map(|player| {
             guarded(|| {
-                let (start, mut pixels) = (Instant::now(), Vec::new());
-                self.renderer.render(&player.frame(time)?, size, &mut pixels)?;
+                let start = Instant::now();
+                let mut pixels = self.renderer.draw(&player.frame(time)?, size)?;
                 if player.background() == Background::Transparent {
                     pixels.iter_mut().for_each(lay_on_black);
                 }
                 Ok(Picture { pixels, size, took: start.elapsed() })
             })
         });
-        Delivery { change, picture }
+        Delivery { change, picture, gpu_failure: self.renderer.failure.take() }
     }
 
     fn load(&mut self, change: Change, time: f64) -> Result<Changed> {
@@ -102,6 +111,28 @@ impl Painter {
         // Some mistakes show only when the scene is built.
         player.frame(time + shift)?;
         Ok(Changed { player, shift })
+    }
+}
+
+impl Fallback {
+    fn on(device: Device) -> Self {
+        match Renderer::on(device) {
+            Ok(renderer) => Self { renderer, failure: None },
+            Err(error) => Self::after(error),
+        }
+    }
+
+    fn after(failure: Error) -> Self {
+        Self { renderer: Renderer::default(), failure: Some(failure) }
+    }
+
+    fn draw(&mut self, frame: &Frame, size: Size) -> Result<Vec<[u8; 4]>> {
+        let mut pixels = bytemuck::zeroed_vec(size.pixels());
+        if let Err(error) = self.renderer.render(frame, size, &mut pixels) {
+            *self = Self::after(error);
+            self.renderer.render(frame, size, &mut pixels)?;
+        }
+        Ok(pixels)
     }
 }
 

@@ -10,6 +10,7 @@ use super::place::Place;
 use super::playhead::Playhead;
 use super::watch::Watch;
 use crate::error::{Error, Result};
+use crate::render::Device;
 
 /// Lines of the compiler's report that the window has room for.
 const REPORT: usize = 16;
@@ -77,11 +78,12 @@ fn build(package: &Path, program: &Path) -> Result<PathBuf> {
 pub(crate) struct Successor(Box<Command>);
 
 impl Successor {
-    pub(super) fn new(program: &Path, document: &Document, playhead: &Playhead, place: Place) -> Self {
+    pub(super) fn new(program: &Path, document: &Document, playhead: &Playhead, place: Place, device: Device) -> Self {
         let mut recipe = document.recipe.clone();
         recipe.time = Some(playhead.time());
         let mut command = Command::new(program);
         command.args(["run", "--watch", "--place", &place.to_string(), "--carry-on", &recipe.to_toml()]);
+        command.arg(format!("--device={device:?}"));
         command.args((!playhead.is_playing()).then_some("--paused")).arg("--").arg(&document.source);
         Self(command.into())
     }

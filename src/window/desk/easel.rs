@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::library::Library;
 use crate::player::Player;
 use crate::recipe::{Recipe, Size};
+use crate::render::Device;
 use crate::window::painter::{self, Change, Changed, Delivery, Order, Picture};
 use crate::window::playhead::Playhead;
 
@@ -19,17 +20,24 @@ pub(in crate::window) struct Easel {
     is_changing: bool,
     player: Option<Player>,
     notes: Vec<String>,
+    gpu_failure: Option<Error>,
     picture: Option<Picture>,
     bad_recipe: Option<Error>,
     bad_frame: Option<Error>,
 }
 
 impl Easel {
-    pub(super) fn new(library: Library, player: Option<Player>, deliver: impl Fn(Delivery) + Send + 'static) -> Self {
+    pub(super) fn new(
+        library: Library,
+        player: Option<Player>,
+        device: Device,
+        deliver: impl Fn(Delivery) + Send + 'static,
+    ) -> Self {
         Self {
-            orders: painter::start(library, player.clone(), deliver),
+            orders: painter::start(library, player.clone(), device, deliver),
             recipe: player.as_ref().map(|player| player.recipe().clone()),
             notes: player.iter().flat_map(Player::notes).collect(),
+            gpu_failure: None,
             view: None,
             is_changing: false,
             picture: None,
@@ -44,8 +52,9 @@ impl Easel {
         self.player.as_ref()
     }
 
-    pub(super) fn notes(&self) -> &[String] {
-        &self.notes
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        let takeover = self.gpu_failure.iter().map(|reason| format!("the CPU has taken over, since {reason}"));
+        takeover.chain(self.notes.iter().cloned())
     }
 
     pub(super) fn problem(&self) -> Option<&Error> {
@@ -75,7 +84,8 @@ impl Easel {
         self.orders.send(Order { change, time, size }).is_ok()
     }
 
-    pub(super) fn receive(&mut self, Delivery { change, picture }: Delivery, playhead: &mut Playhead) {
+    pub(super) fn receive(&mut self, Delivery { change, picture, gpu_failure }: Delivery, playhead: &mut Playhead) {
+        self.gpu_failure = gpu_failure.or(self.gpu_failure.take());
         if let Some(change) = change {
             self.is_changing = false;
             self.bad_recipe = change.map(|changed| self.adopt(changed, playhead)).err();

@@ -28,6 +28,7 @@ use crate::error::{Error, Result};
 use crate::library::Library;
 use crate::player::Player;
 use crate::recipe::{Recipe, Size};
+use crate::render::Device;
 
 /// How long a remark stays.
 const REMARK: Duration = Duration::from_secs(5);
@@ -42,6 +43,7 @@ pub(crate) struct Opening {
     pub paused: bool,
     /// Whether to rebuild when Rust files are saved.
     pub watch: bool,
+    pub device: Device,
 }
 
 pub(crate) enum Start {
@@ -70,6 +72,7 @@ pub(super) struct Desk {
     /// Why the preset cannot be read just now.
     unreadable: Option<Error>,
     remark: Option<(Result<String>, Instant)>,
+    device: Device,
     live: Live,
     news: Receiver<News>,
     _sources: Vec<Watch>,
@@ -77,7 +80,11 @@ pub(super) struct Desk {
 
 impl Desk {
     /// Other threads call `wake` when there is a reason to [`tick`](Self::tick).
-    pub fn open(library: Library, Opening { source, start, paused, watch, .. }: Opening, wake: fn()) -> Result<Self> {
+    pub fn open(
+        library: Library,
+        Opening { source, start, paused, watch, device, .. }: Opening,
+        wake: fn(),
+    ) -> Result<Self> {
         let (post, news) = Post::new(wake);
         let stored = library.open(&source).unwrap_or_default();
         let (recipe, kept, player) = match start {
@@ -91,7 +98,12 @@ impl Desk {
         player.iter().for_each(|player| playhead.fit(player));
         Ok(Self {
             _sources: if watch { rebuild::on_save(post.carrier(News::Build))? } else { Vec::new() },
-            easel: Easel::new(library.clone(), player, post.carrier(|delivery| News::Painted(Box::new(delivery)))),
+            easel: Easel::new(
+                library.clone(),
+                player,
+                device,
+                post.carrier(|delivery| News::Painted(Box::new(delivery))),
+            ),
             history: History::new(Document { source, stored, recipe }),
             live: Live::new(post),
             exports: Vec::new(),
@@ -101,6 +113,7 @@ impl Desk {
             library,
             playhead,
             kept,
+            device,
             news,
         })
     }
@@ -155,7 +168,7 @@ impl Desk {
     /// The player's notes, and why its song cannot be heard.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let silence = self.live.silence.iter().map(|reason| format!("playing silently, since {reason}"));
-        silence.chain(self.easel.notes().iter().cloned())
+        silence.chain(self.easel.notes())
     }
 
     /// The command that exports the picture on show.
@@ -175,7 +188,9 @@ impl Desk {
     /// `place` is where the window was.
     pub fn close(mut self, place: Place) -> Ending {
         let ending = match self.rebuilt() {
-            Some(program) => Ending::Rebuilt(Successor::new(program, self.document(), &self.playhead, place)),
+            Some(program) => {
+                Ending::Rebuilt(Successor::new(program, self.document(), &self.playhead, place, self.device))
+            }
             None if self.is_saved() => Ending::Saved,
             None => self.command_line().map_or(Ending::Saved, Ending::Unsaved),
         };

@@ -18,7 +18,14 @@ fn fragile(p: &mut Params) -> Scene {
 fn open(source: impl AsRef<Path>) -> Desk {
     let library = Library::default().with([Sketch::new("fragile", "", fragile)]);
     let start = Start::Checked(library.play(&library.open(&source).unwrap()).unwrap().into());
-    let opening = Opening { source: source.as_ref().into(), start, browse: false, paused: true, watch: false };
+    let opening = Opening {
+        source: source.as_ref().into(),
+        start,
+        browse: false,
+        paused: true,
+        watch: false,
+        device: Device::Cpu,
+    };
     let mut desk = Desk::open(library, opening, || {}).unwrap();
     next_picture(&mut desk);
     desk
