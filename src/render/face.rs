@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec3A, Vec4};
 
-use super::band::{Band, ROWS};
+use super::band::{Band, ROWS, whole};
 use crate::camera::{Face, Lens};
 
 /// Columns that are sampled at a time, so that their samples stay in the cache.
@@ -102,20 +102,19 @@ fn sample<S: Simd>(
     let down = f32x16::from_fn(simd, |lane| ((lane * 5 + 2) % 16) as f32 / 16.0 + 1.0 / 32.0);
     let [low, high] = bounds(face);
     let [columns, rows] = band.clip(simd, low, high);
+    // Where each edge crosses a row bounds the face on the left or on the right. A level edge does neither.
+    let of_sides = |part: fn((Vec2, Vec2)) -> f32| Vec3A::from(sides.map(part));
+    let (facing, lean) = (of_sides(|(_, normal)| normal.x), of_sides(|(_, normal)| -normal.y / normal.x));
+    let (start_x, start_y) = (of_sides(|(origin, _)| origin.x), of_sides(|(origin, _)| origin.y));
+    let [first, end] = [columns.start.max(tile.start), columns.end.min(tile.end)].map(|column| Vec3A::splat(column as f32));
+    let spread = 0.5 * lean.abs() + 0.01;
     for row in rows {
         let y = down + row as f32;
-        let mut columns = columns.start.max(tile.start)..columns.end.min(tile.end);
-        if columns.len() > 8 {
-            for (origin, normal) in sides.into_iter().filter(|(_, normal)| normal.x != 0.0) {
-                let lean = -normal.y / normal.x;
-                let (middle, spread) = (origin.x + (row as f32 + 0.5 - origin.y) * lean, 0.5 * lean.abs() + 1.0);
-                match normal.x > 0.0 {
-                    true => columns.start = columns.start.max((middle - spread) as i32),
-                    false => columns.end = columns.end.min((middle + spread) as i32),
-                }
-            }
-        }
-        for column in columns {
+        let crossing = start_x + (row as f32 + 0.5 - start_y) * lean;
+        let left = Vec3A::select(facing.cmpgt(Vec3A::ZERO), (crossing - spread).max(first).min(end), first);
+        let right = Vec3A::select(facing.cmplt(Vec3A::ZERO), (crossing + spread + 1.0).min(end).max(first), end);
+        let [left, right, ..] = whole(simd, Vec4::new(left.max_element(), right.min_element(), 0.0, 0.0));
+        for column in left..right {
             let x = across + column as f32;
             let mut inside = f32x16::splat(simd, f32::MAX);
             for (origin, normal) in sides {
