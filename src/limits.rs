@@ -8,7 +8,7 @@ pub const FACES: usize = 20_000_000;
 pub const RINGS: usize = 10_000;
 /// Pixels along either side of a frame.
 pub const SIDE: u32 = 65_536;
-/// Pixels in a frame of an animation, which unlike a still cannot be drawn in strips.
+/// Pixels in a frame of an animation or a row of a sheet, which cannot be drawn in strips.
 pub const MOVING_PIXELS: usize = 1 << 28;
 /// Frames in one export.
 pub const FRAMES: u64 = 10_000_000;
@@ -28,3 +28,5 @@ pub const FORMULA_DEPTH: usize = 64;
 pub const COVER: f64 = 1e10;
 /// Pictures on a contact sheet.
 pub const SHEET: usize = 1024;
+/// Seconds times characters, for a `speed` or `spin` whose formula must be summed from the start.
+pub const SUM: f64 = 2e7;

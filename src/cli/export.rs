@@ -57,7 +57,7 @@ pub(super) struct Args {
     /// How many pens an SVG's colours are reduced to [default: 1]
     #[arg(long, value_name = "N")]
     pens: Option<NonZero<u8>>,
-    /// What an SVG leaves blank at each edge, in millimetres [default: 15]
+    /// What an SVG leaves blank at each edge, in millimetres [default: 15, or a tenth of a small page]
     #[arg(long, value_name = "MM", value_parser = |text: &str| text.trim_end_matches("mm").parse::<f64>())]
     margin: Option<f64>,
     /// What draws the dots
@@ -73,47 +73,29 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, library: &Library) -> Result<()> {
-        let Self {
-            source,
-            output,
-            size,
-            fps,
-            time,
-            seconds,
-            frames,
-            shard,
-            bits,
-            codec,
-            pens,
-            margin,
-            device,
-            resume,
-            force,
-        } = self;
-        let mut recipe = source.recipe(library)?;
-        (recipe.size, recipe.fps) = (size.or(recipe.size), fps.or(recipe.fps));
-        let (name, is_unnamed) = (Some(source.name(&recipe)), output.is_none());
+        let mut recipe = self.source.recipe(library)?;
+        (recipe.size, recipe.fps) = (self.size.or(recipe.size), self.fps.or(recipe.fps));
         let export = Export {
-            output,
-            name,
-            time,
-            seconds,
-            frames,
-            shard,
-            deep: bits == "16",
-            codec,
-            pens,
-            margin,
-            device,
-            resume,
-            force,
+            name: Some(self.source.name(&recipe)),
+            output: self.output,
+            time: self.time,
+            seconds: self.seconds,
+            frames: self.frames,
+            shard: self.shard,
+            deep: self.bits == "16",
+            codec: self.codec,
+            pens: self.pens,
+            margin: self.margin,
+            device: self.device,
+            resume: self.resume,
+            force: self.force,
         };
 
         let job = export.plan(library.play(&recipe)?)?;
         job.notes().iter().for_each(|note| say("note", note));
         let destination = job.destination().map(Path::to_owned);
         with_progress(|progress| job.run(progress))?.iter().for_each(|note| say("note", note));
-        if let Some(destination) = destination.filter(|_| is_unnamed || io::stderr().is_terminal()) {
+        if let Some(destination) = destination.filter(|_| export.output.is_none() || io::stderr().is_terminal()) {
             say("wrote", &destination.display());
         }
         Ok(())

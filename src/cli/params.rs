@@ -1,11 +1,13 @@
 //! `starcurve params`
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::source::Source;
-use super::terminal::{print, printable};
+use super::terminal::{print, printable, say};
 use crate::error::Result;
-use crate::library::Library;
+use crate::library::{FILES, Library};
 use crate::recipe::{Declaration, Kind, Reading, shared};
 
 #[derive(clap::Args)]
@@ -19,7 +21,14 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, library: &Library) -> Result<()> {
-        let player = library.play(&self.source.recipe(library)?)?;
+        let mut recipe = self.source.recipe(library)?;
+        for name in FILES {
+            if let Some(file) = recipe.get(name).filter(|file| !file.is_empty() && !Path::new(file).exists()) {
+                say("note", &format_args!("{file} is missing, so these are the values without it"));
+                recipe.reset(name);
+            }
+        }
+        let player = library.play(&recipe)?;
         let readings = player.parameters();
         if self.json {
             let used = readings.iter().map(|reading| describe(&reading.declaration, &reading.text, true));

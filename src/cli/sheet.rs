@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::source::{Source, split};
-use super::terminal::with_progress;
+use super::terminal::{say, with_progress};
 use crate::error::{Error, Result};
 use crate::export::Sheet;
 use crate::library::Library;
@@ -39,6 +39,9 @@ impl Args {
         let (mut cells, mut columns) = (vec![(String::new(), recipe)], None);
         for vary in &self.vary {
             let (name, values) = split(vary)?;
+            if ["size", "fps"].contains(&name.as_str()) {
+                return Err(Error::usage(format!("`{name}` cannot vary on one sheet")));
+            }
             let values: Vec<_> = split_list(values).collect();
             if cells.len() * values.len() > limits::SHEET {
                 return Err(Error::usage(format!("a sheet may have {} pictures at most", limits::SHEET)));
@@ -57,6 +60,7 @@ impl Args {
         let is_long = self.vary.len() == 1 && cells.len() > 5;
         let columns = columns.filter(|_| !is_long).unwrap_or((cells.len() as f64).sqrt().ceil() as usize);
         let player = library.play(&cells[0].1)?;
+        player.notes().iter().for_each(|note| say("note", note));
         let sheet = Sheet { cells, columns, size: self.size };
         with_progress(|progress| sheet.write(player, &self.output, self.force, progress))
     }

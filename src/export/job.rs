@@ -97,10 +97,6 @@ impl Export {
             ),
             (self.resume && !is_sequence, "--resume is for numbered frames"),
             (
-                self.resume && self.force,
-                "--resume keeps the frames that are there and --force replaces them: choose one",
-            ),
-            (
                 self.shard.is_some() && matches!(target, Target::File(_)),
                 "--shard is for numbered frames; join them afterwards",
             ),

@@ -73,7 +73,7 @@ pub struct Export {
     pub device: Device,
     /// Keep the frames that are there, and write the rest.
     pub resume: bool,
-    /// Replace files that are there.
+    /// Replace files that are there; with `resume`, only the frames of another recipe.
     pub force: bool,
 }
 

@@ -27,15 +27,24 @@ impl Sequence<'_> {
         let names: Vec<_> =
             fs::read_dir(&self.pattern.folder).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
         let present: BTreeSet<_> = names.iter().filter_map(|name| self.pattern.frame(name.to_str()?)).collect();
-        if export.resume {
-            self.check_kinship(&present)?;
-        } else if let Some(&frame) = present.range(self.schedule.frames.clone()).next().filter(|_| !export.force) {
-            return Err(Error::usage(format!(
-                "{} exists already: add --resume to write only the missing frames, or --force to replace them",
-                self.pattern.path(frame).display()
-            )));
+        let (kept, others) = if export.resume { self.sort_out(&present)? } else { (BTreeSet::new(), present) };
+        match (export.force, export.resume, others.first(), others.range(self.schedule.frames.clone()).next()) {
+            (false, true, Some(&frame), _) => {
+                return Err(Error::usage(format!(
+                    "{} came from another recipe, size, rate or device: use another folder, or add --force to replace \
+                     such frames",
+                    self.pattern.path(frame).display()
+                )));
+            }
+            (false, false, _, Some(&frame)) => {
+                return Err(Error::usage(format!(
+                    "{} exists already: add --resume to write only the missing frames, or --force to replace them",
+                    self.pattern.path(frame).display()
+                )));
+            }
+            _ => {}
         }
-        let frames = self.schedule.frames.clone().filter(|frame| !(export.resume && present.contains(frame)));
+        let frames = self.schedule.frames.clone().filter(|frame| !kept.contains(frame));
 
         // A run that was killed leaves its drafts. Those of other frames may be another shard's, still at work.
         if names.iter().any(|name| prefix_of_draft(name).is_some()) {
@@ -50,11 +59,11 @@ impl Sequence<'_> {
         let write = |frame| self.draft(frame, export.force)?.finish().inspect(|()| progress.advance(1));
         self.studio.pipeline(frames, write, Ok).map_err(|error| match error {
             Error::Failure(cause) if self.pattern.path(self.schedule.frames.start).exists() => {
-                Error::failure(format!("{cause}; the finished frames are kept, and --resume does the rest"))
+                Error::failure(format!("{cause}; the finished frames are kept, and adding --resume does the rest"))
             }
             other => other,
         })?;
-        Ok(if export.resume { Vec::new() } else { self.clear_tail(&present) })
+        Ok(self.clear_tail(&others))
     }
 
     fn draft(&self, frame: u64, replace: bool) -> Result<Whole> {
@@ -64,40 +73,39 @@ impl Sequence<'_> {
         Ok(file)
     }
 
-    /// Refuses to go on with frames that this export would not have made.
-    fn check_kinship(&self, present: &BTreeSet<u64>) -> Result<()> {
-        let is_end = |frame: &&u64| [present.first(), present.last()].contains(&Some(*frame));
+    /// The frames that this export would have made, and the others.
+    fn sort_out(&self, present: &BTreeSet<u64>) -> Result<(BTreeSet<u64>, BTreeSet<u64>)> {
+        if self.format.read.is_some() {
+            return Ok(present.iter().partition(|&&frame| self.is_ours(frame)));
+        }
         // Where a format carries no recipe, the first and the last frame are made again and compared.
-        for &frame in present.iter().filter(|frame| self.format.read.is_some() || is_end(frame)) {
-            let path = self.pattern.path(frame);
-            let is_ours = match self.format.read {
-                Some(read) => read(&path) == Ok(Some(self.studio.carried(self.recipe, self.schedule.time(frame)))),
-                None => fs::read(self.draft(frame, true)?.draft_path()).ok() == fs::read(&path).ok(),
-            };
-            if !is_ours {
-                return Err(Error::usage(format!(
-                    "{} came from another recipe, size, rate or device: use another folder, or --force to start again",
-                    path.display()
-                )));
+        for &frame in present.first().into_iter().chain(present.last()) {
+            if fs::read(self.draft(frame, true)?.draft_path()).ok() != fs::read(self.pattern.path(frame)).ok() {
+                return Ok((BTreeSet::new(), present.clone()));
             }
         }
-        Ok(())
+        Ok((present.clone(), BTreeSet::new()))
+    }
+
+    fn carried_by(&self, frame: u64) -> Option<String> {
+        self.format.read?(&self.pattern.path(frame)).ok()?
+    }
+
+    fn is_ours(&self, frame: u64) -> bool {
+        self.carried_by(frame) == Some(self.studio.carried(self.recipe, self.schedule.time(frame)))
     }
 
     /// Deals with the frames that an earlier, longer export left beyond this one's end.
-    fn clear_tail(&self, present: &BTreeSet<u64>) -> Vec<String> {
+    fn clear_tail(&self, others: &BTreeSet<u64>) -> Vec<String> {
         let export = self.studio.export;
+        let is_part = export.frames.is_some() || export.shard.is_some();
         let end = export.frames.as_ref().map_or(self.schedule.length, |frames| frames.end);
+        // Only a sequence's frames carry a rate. A still whose name happens to fit the pattern has none.
+        let is_a_frame = |frame| self.carried_by(frame).and_then(|text| Recipe::from_toml(&text).ok()?.fps).is_some();
         let (mut removed, mut kept) = (0, Vec::new());
-        for &frame in present.range(end..) {
-            let path = self.pattern.path(frame);
-            let carried = self.format.read.and_then(|read| read(&path).ok().flatten());
-            let is_part = export.frames.is_some() || export.shard.is_some();
-            if is_part && carried == Some(self.studio.carried(self.recipe, self.schedule.time(frame))) {
-                continue;
-            }
-            // Only a whole export that was told to replace things may, and only what starcurve made.
-            if export.force && !is_part && carried.is_some() && fs::remove_file(&path).is_ok() {
+        for &frame in others.range(end..).filter(|&&frame| !(is_part && self.is_ours(frame))) {
+            let (path, follows_on) = (self.pattern.path(frame), frame == end + removed);
+            if export.force && !is_part && follows_on && is_a_frame(frame) && fs::remove_file(&path).is_ok() {
                 removed += 1;
             } else {
                 kept.push(path);

@@ -42,6 +42,12 @@ impl Sheet {
                 limits::SIDE
             ))
         })?;
+        if sides[0] * height > limits::MOVING_PIXELS {
+            return Err(Error::usage(format!(
+                "a row of the sheet may have {} pixels at most: use a smaller --size",
+                limits::MOVING_PIXELS
+            )));
+        }
         let first = player.revised(&self.cells[0].1)?;
         let mut carried = first.whole_recipe();
         carried.time = first.recipe().time;

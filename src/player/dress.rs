@@ -65,8 +65,10 @@ impl Dress {
             count = count.or((survey.units() / tailoring.spacing).round().clamp(64.0, 200_000.0));
             (radius, light) = (radius.or(format!("{:.2}", tailoring.radius)), tailoring.light as f32);
             sampling = p.option(&shared::SAMPLING);
-            tunnel.rings = p.number(&shared::RINGS.or(tailoring.rings)) as usize;
-            if tunnel.rings == 0 {
+            let (rings, animation) = p.animated_number(&shared::RINGS.or(tailoring.rings));
+            tunnel.rings = rings as usize;
+            // A tunnel whose rings only pass through none stays a tunnel.
+            if tunnel.rings == 0 && animation.is_none() {
                 (flow, color_by) = (Flow::Stands, color_by.or("along"));
             } else {
                 tunnel.twist = p.number(&shared::TWIST).to_radians() as f32;
@@ -93,7 +95,7 @@ impl Dress {
         if look.color_by == ColorBy::File && !layer.shape.is_colored() {
             p.fail(Error::usage("color_by=file: this shape has no colours of its own"));
         }
-        check_work(p, count * tunnel.rings.max(1), look.radius);
+        check_work(p, count, tunnel.rings, &look);
 
         // Styles that need the same geometry share it.
         let style = match style {
@@ -106,16 +108,19 @@ impl Dress {
     }
 }
 
-fn check_work(p: &mut Params, points: usize, radius: f32) {
-    if points > limits::POINTS {
-        p.fail(Error::usage(format!(
-            "count × rings is {points}, and a layer may have {} points at most",
-            limits::POINTS
-        )));
-    } else if points as f64 * f64::from(radius).powi(2) > limits::COVER {
-        p.fail(Error::usage(format!(
+fn check_work(p: &mut Params, count: usize, rings: usize, look: &Look) {
+    let (points, radius) = (count * rings.max(1), f64::from(look.radius));
+    let excess = if points > limits::POINTS {
+        format!("count × rings is {points}, and a layer may have {} points at most", limits::POINTS)
+    } else if !matches!(look.style, Style::Dots | Style::Squares) && count > limits::FACES / 2 {
+        format!("count={count}: lines or faces may join {} points at most", limits::FACES / 2)
+    } else if points as f64 * radius * radius > limits::COVER {
+        format!(
             "{points} points of radius {radius} are too much to draw: points × radius² may be {:e} at most",
             limits::COVER
-        )));
-    }
+        )
+    } else {
+        return;
+    };
+    p.fail(Error::usage(excess));
 }

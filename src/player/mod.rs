@@ -125,7 +125,7 @@ impl Player {
             self.settings = Settings::read(&self.recipe, &self.stage, &self.backdrop, moment)?;
         }
         let Settings { lens, orbit, position, center, depth, blur, blur_seconds, light, .. } = self.settings;
-        let [travel, spin] = [travel, spin].map(|odometer| odometer.progress(clock, time, blur_seconds));
+        let (travel, spin) = (travel.progress(clock, time, blur_seconds)?, spin.progress(clock, time, blur_seconds)?);
 
         let mut subjects = Vec::new();
         let mut add = |stage: &mut Stage, layer: usize, dress: &dress::Dress, spin: Progress, is_backdrop| {

@@ -6,6 +6,8 @@ use rayon::prelude::*;
 
 use super::timeline::Clock;
 use crate::camera::Progress;
+use crate::error::{Error, Result};
+use crate::limits;
 use crate::recipe::formula::Formula;
 
 /// Samples of a changing rate in each leg.
@@ -31,8 +33,10 @@ pub(super) struct Journey {
     leg: f64,
     /// The distance at the start of each leg, as far as anyone has asked.
     milestones: Arc<Vec<f64>>,
-    /// The distance of each loop, if they are all alike.
-    per_loop: Option<f64>,
+    /// The distance of the first loop if the second is like it, and otherwise 0.
+    per_loop: f64,
+    /// Whether every loop must be like the first. A formula of `time` may look so for a while, and then change.
+    is_cyclic: bool,
 }
 
 impl Odometer {
@@ -41,10 +45,13 @@ impl Odometer {
         let seconds = clock.period.seconds;
         let Some(formula) = formula else { return Self::Steady { per_loop: rate * factor * seconds } };
         let repeats = !clock.is_heard_by(&formula) && clock.repeats(|moment| formula.value(moment));
-        let leg = if repeats { seconds / (seconds / LEG).ceil().clamp(LEGS[0], LEGS[1]) } else { LEG };
-        let mut journey =
-            Journey { formula, factor, clock: clock.clone(), leg, milestones: vec![0.0].into(), per_loop: None };
-        journey.per_loop = repeats.then(|| journey.distance(seconds));
+        let is_cyclic = repeats && !formula.uses_seconds();
+        let leg = if is_cyclic { seconds / (seconds / LEG).ceil().clamp(LEGS[0], LEGS[1]) } else { LEG };
+        let milestones = vec![0.0].into();
+        let mut journey = Journey { formula, factor, clock: clock.clone(), leg, milestones, per_loop: 0.0, is_cyclic };
+        if repeats && (is_cyclic || seconds * journey.formula.length() as f64 <= limits::SUM) {
+            journey.per_loop = journey.distance(seconds);
+        }
         Self::Changing(journey.into())
     }
 
@@ -52,26 +59,36 @@ impl Odometer {
     pub fn per_loop(&self) -> f64 {
         match self {
             Self::Steady { per_loop } => *per_loop,
-            Self::Changing(journey) => journey.per_loop.unwrap_or(0.0),
+            Self::Changing(journey) => journey.per_loop,
         }
     }
 
     /// How far it has come at a time, and how much of that was in the last `lately` seconds.
-    pub fn progress(&mut self, clock: &Clock, time: f64, lately: f64) -> Progress {
-        let (per_loop, seconds, phase) = (self.per_loop(), clock.period.seconds, clock.loops(time).1);
+    pub fn progress(&mut self, clock: &Clock, time: f64, lately: f64) -> Result<Progress> {
+        self.check(time)?;
+        let (per_loop, (loops, phase)) = (self.per_loop(), clock.loops(time));
         let (done, lately) = match self {
-            Self::Steady { .. } => (per_loop * phase, per_loop * lately / seconds),
-            Self::Changing(journey) if journey.per_loop.is_some() => {
-                let (done, (loops, earlier)) =
-                    (journey.distance(phase * seconds), clock.loops(phase * seconds - lately));
-                (done, done - loops * per_loop - journey.distance(earlier * seconds))
-            }
+            Self::Steady { .. } => (per_loop * phase, per_loop * lately / clock.period.seconds),
             Self::Changing(journey) => {
-                let done = journey.distance(time);
-                (done, done - journey.distance(time - lately))
+                let total = journey.total(time);
+                (total - loops * per_loop, total - journey.total(time - lately))
             }
         };
-        Progress { done, per_loop, lately }
+        Ok(Progress { done, per_loop, lately })
+    }
+
+    /// Refuses a time that would take too long to sum up to.
+    pub fn check(&self, time: f64) -> Result<()> {
+        match self {
+            Self::Changing(journey) if !journey.is_cyclic && time * journey.formula.length() as f64 > limits::SUM => {
+                Err(Error::usage(format!(
+                    "a speed or spin that follows the clock is summed from the start, so its characters × the seconds \
+                     may be {:e} at most: use `phase` or `wave`",
+                    limits::SUM
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -79,6 +96,14 @@ impl Journey {
     fn rate(&self, time: f64) -> f64 {
         // The grid may land on a pole that no frame does.
         Some(self.formula.value(&self.clock.moment(time)) * self.factor).filter(|rate| rate.is_finite()).unwrap_or(0.0)
+    }
+
+    fn total(&mut self, time: f64) -> f64 {
+        let (loops, phase) = self.clock.loops(time);
+        match self.is_cyclic {
+            true => loops * self.per_loop + self.distance(phase * self.clock.period.seconds),
+            false => self.distance(time),
+        }
     }
 
     fn distance(&mut self, time: f64) -> f64 {

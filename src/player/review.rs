@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Player;
+use super::settings::Settings;
 use crate::camera::Progress;
 use crate::error::{Error, Result, did_you_mean};
 use crate::recipe::shared::Style;
@@ -82,10 +83,19 @@ impl Player {
     pub(crate) fn check_times(&self, times: impl Iterator<Item = f64>) -> Result<()> {
         let numbers = self.opening.list.iter().filter(|reading| reading.declaration.kind != Kind::Formula);
         let animated: Vec<_> = numbers.filter_map(|reading| Some((reading, reading.animation.as_ref()?))).collect();
-        for moment in times.take_while(|_| !animated.is_empty()).map(|time| self.timeline.clock.moment(time)) {
+        // These are also limited together, which only reading them all finds.
+        let has_work =
+            animated.iter().any(|(reading, _)| ["count", "rings", "radius"].contains(&&*reading.declaration.name));
+        for time in times.take_while(|_| !animated.is_empty()) {
+            let moment = self.timeline.clock.moment(time);
             for (Reading { declaration, text, .. }, formula) in &animated {
                 declaration.evaluate(formula, &moment).map_err(|error| declaration.blame(text, error))?;
             }
+            if has_work {
+                let read = Settings::read(&self.recipe, &self.stage, &self.backdrop, moment);
+                read.map_err(|error| error.at(format_args!("at {time:.3} s")))?;
+            }
+            self.timeline.travel.check(time).and(self.timeline.spin.check(time))?;
         }
         Ok(())
     }

@@ -55,8 +55,8 @@ impl Settings {
             }
         }
         let mut stars = None;
-        let count = p.number(&shared::STARS);
-        if count > 0.0 {
+        let (count, animation) = p.animated_number(&shared::STARS);
+        if count > 0.0 || animation.is_some() {
             let (mut dress, _) = aside(&Recipe::default().with("count", count), backdrop, 0, u32::from(u8::MAX))?;
             dress.look.palette = p.parsed(&shared::STAR_PALETTE);
             stars = Some(dress);

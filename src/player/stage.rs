@@ -7,8 +7,9 @@ use crate::error::{Error, Result, did_you_mean};
 use crate::recipe::{Moment, Params, Readings, Recipe, shared};
 use crate::scene::{Geometry, Sample, Scene, Survey};
 
-/// Moments of its loop at which a morphing shape is measured.
-const SURVEYS: u32 = 24;
+/// Moments of its loop at which a morphing shape is measured: at equal steps, where waves have their peaks, and as
+/// many again that no wave can keep in step with.
+const SURVEYS: u32 = 16;
 
 /// A named function that makes a scene.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +39,9 @@ impl Sketch {
         let scene = (self.function)(&mut params);
         let readings = params.finish()?;
         let mut suggested = scene.layers.iter().flat_map(|layer| &layer.suggestions).map(|(name, _)| *name);
+        if let Some(name) = suggested.clone().find(|name| *name == "audio" || readings.find(name).is_some()) {
+            return Err(Error::usage(format!("`{}` suggests `{name}` too late: it has been read by then", self.name)));
+        }
         if let Some(name) = suggested.find(|name| shared::find(name).is_none()) {
             let hint = did_you_mean(name, shared::ALL.iter().map(|declaration| &*declaration.name));
             return Err(Error::usage(format!("`{}` suggests `{name}`, which is no shared parameter{hint}", self.name)));
@@ -62,8 +66,10 @@ impl Stage {
     pub fn survey_morph(&mut self, sketch: &Sketch, recipe: &Recipe, clock: &Clock) -> Result<()> {
         let span = clock.sound.as_ref().map_or(clock.period.seconds, |(_, sound)| sound.seconds());
         let mut outlines: Vec<Vec<_>> = self.surveys.iter().map(|_| Vec::new()).collect();
-        for step in 0..SURVEYS {
-            let (scene, _) = sketch.call(recipe, clock.moment(span * f64::from(step) / f64::from(SURVEYS)))?;
+        for phase in
+            (0..SURVEYS).map(f64::from).flat_map(|step| [step / f64::from(SURVEYS), ((step + 1.0) * 0.618_034).fract()])
+        {
+            let (scene, _) = sketch.call(recipe, clock.moment(span * phase))?;
             outlines.iter_mut().zip(&scene.layers).for_each(|(outlines, layer)| outlines.push(layer.shape.outline()));
         }
         self.surveys = outlines.iter().map(|outlines| Survey::new(outlines)).collect();

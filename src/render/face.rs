@@ -106,7 +106,8 @@ fn sample<S: Simd>(
     let of_sides = |part: fn((Vec2, Vec2)) -> f32| Vec3A::from(sides.map(part));
     let (facing, lean) = (of_sides(|(_, normal)| normal.x), of_sides(|(_, normal)| -normal.y / normal.x));
     let (start_x, start_y) = (of_sides(|(origin, _)| origin.x), of_sides(|(origin, _)| origin.y));
-    let [first, end] = [columns.start.max(tile.start), columns.end.min(tile.end)].map(|column| Vec3A::splat(column as f32));
+    let [first, end] =
+        [columns.start.max(tile.start), columns.end.min(tile.end)].map(|column| Vec3A::splat(column as f32));
     let spread = 0.5 * lean.abs() + 0.01;
     for row in rows {
         let y = down + row as f32;

@@ -23,9 +23,9 @@ pub fn typed_curve(p: &mut Params, example: &str) -> Scene {
     }
     let [from, to] = [("from", "0", "Where t starts"), ("to", "2pi", "Where t ends")].map(|(name, default, help)| {
         let declaration = p.own(name.into(), number(100.0), default, help);
-        p.number(&declaration)
+        p.animated_number(&declaration)
     });
-    if from == to {
+    if from == to && from.1.is_none() {
         p.fail(Error::usage("`from` and `to` are the same, so there is no curve between them"));
     }
 
@@ -42,7 +42,7 @@ pub fn typed_curve(p: &mut Params, example: &str) -> Scene {
 
     let moment = p.moment();
     let functions = formulas.map(|formula| Some(formula?.bind(&moment, variable, &values)));
-    curve(from..to, move |t| {
+    curve(from.0..to.0, move |t| {
         let [x, y, z, r] =
             functions.each_ref().map(|function| function.as_ref().map_or(0.0, |function| function.at(t)));
         if is_polar { polar(r, t).extend(z) } else { (x, y, z).into() }

@@ -30,6 +30,7 @@ fn an_animated_speed_moves_the_field_by_its_integral() {
     let travelled =
         |speed: &str, time: f64| 3000.0 - folder.rows(&format!("{point} speed='{speed}' loop=10 --time {time}"))[0].z;
     assert_near(travelled("wave(0, 800)", 2.5), 400.0 * (2.5 - 10.0 / (2.0 * PI)), 0.01);
+    assert_near(travelled("10 + 100 step(30, time)", 35.0), 850.0, 0.01);
     assert_near(travelled("6 time^2", 11.0), 2.0 * 11.0_f64.powi(3), 0.01);
 }
 
@@ -47,6 +48,8 @@ fn a_morphing_curve_keeps_one_fit_and_one_count() {
     assert_eq!(small.len(), large.len());
     assert_near(small[0].x, 540.0 + 225.0, 0.01);
     assert_near(large[0].x, 540.0 + 450.0, 0.01);
+    let fast = folder.rows("formula r=a a='wave(1, 5, 16)' rings=0 stars=0 loop=16 --time 0.5");
+    assert_near(fast[0].x, 540.0 + 450.0, 20.0);
 }
 
 #[test]
@@ -98,5 +101,7 @@ fn a_formula_that_does_not_loop_is_named() {
 fn a_value_that_leaves_its_range_is_caught_before_the_export_starts() {
     let folder = Folder::new();
     folder.refuses("export heart fov='300 - 100 time' loop=8 -o frames/", 2, "at 3.000 s");
+    folder.refuses("export starfield radius='1 + 900 step(0.5, phase)' loop=2 -o frames/", 2, "at 1.000 s");
+    folder.refuses(&format!("export starfield speed='{}time' --time 1e6 -o a.png", "1+".repeat(99)), 2, "summed from");
     assert_eq!(folder.names(""), [""; 0]);
 }

@@ -27,7 +27,7 @@ fn params_shows_a_sketchs_own_first_and_what_is_idle() {
     assert_eq!([&entries[0]["value"], &entries[0]["default"]], [7, 5]);
     let is_used = |name: &str| entries.iter().find(|entry| entry["name"] == name).unwrap()["used"].clone();
     assert_eq!([is_used("twist"), is_used("base")], [true, false]);
-    assert_eq!(json("params model --json")[0]["name"], "file");
+    assert_eq!(json("params model file=missing.obj --json")[0]["name"], "file");
     assert!(Folder::new().notes("export starfield twist=9 --size 8x8 -o a.png").contains("`twist` does nothing"));
 }
 
@@ -63,6 +63,7 @@ fn a_wrong_call_says_why_and_writes_nothing() {
         ("starfield count=1e8 radius=5000", "too much to draw"),
         ("rose count=1e8 rings=100", "count × rings"),
         ("supershape count=1e8", "a surface may have"),
+        ("heart rings=0 style=lines count=1e8", "lines or faces may join"),
         ("formula x=cos(t)", "both `x` and `y`"),
         ("formula r='a cos t'", "uses `a`, which has no value"),
         ("formula r='2 + (t'", "^"),
@@ -105,5 +106,6 @@ fn a_sheet_lays_out_each_variation_above_its_label() {
     );
     assert!(rows(210, 18).iter().any(|level| *level > 150));
     folder.refuses("sheet rose --vary petals=3,x -o b.png", 2, "petals=x");
+    folder.refuses("sheet rose --vary petals=3 --size 30000x30000 -o b.png", 2, "smaller --size");
     assert_eq!(folder.names(""), ["sheet.png"]);
 }

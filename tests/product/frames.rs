@@ -76,6 +76,12 @@ fn resume_writes_only_what_is_missing_and_refuses_strangers() {
         assert_eq!(folder.names(name).len(), 12);
     }
     folder.refuses(&format!("{HEART} -o png/ --resume --bits 16"), 2, "another recipe");
+
+    // A run with --force that was stopped halfway.
+    folder.run(&format!("{HEART} fov=300 -o png/ --force --frames 0..5"));
+    folder.run(&format!("{HEART} fov=300 -o png/ --force --resume"));
+    folder.run(&format!("{HEART} fov=300 -o fresh/"));
+    assert_same_frames(&folder, "png", "fresh");
 }
 
 #[test]
@@ -83,9 +89,10 @@ fn force_with_a_shorter_sequence_deals_with_the_old_tail() {
     let folder = Folder::new();
     folder.run(&format!("{HEART} -o frames/"));
     folder.write("frames/heart_00099.png", "not ours");
+    folder.run("export heart --size 8x8 -o frames/heart_00012.png");
     let notes = folder.notes(&format!("{HEART} loop=0.5 -o frames/ --force"));
-    assert!(notes.contains("removed 6 frames") && notes.contains("heart_00099.png; they were kept"), "{notes}");
-    assert_eq!(folder.names("frames").len(), 7);
+    assert!(notes.contains("removed 6 frames") && notes.contains("heart_00012.png; they were kept"), "{notes}");
+    assert_eq!(folder.names("frames").len(), 8);
 }
 
 #[test]

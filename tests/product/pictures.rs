@@ -55,6 +55,10 @@ fn every_picture_reopens_whole() {
     folder.run("export heart --size 64x36 --frames 77..78 -o frames/");
     folder.run("export frames/heart_00077.png -o c.png");
     assert!(read_png(&folder.path("c.png")).1 == read_png(&folder.path("frames/heart_00077.png")).1);
+    // These values do nothing at the start, and something later.
+    folder.run("export heart stars='wave(0, 9000)' star_palette=red rings='wave(0, 9)' twist=99 --time 4 --size 64x36 -o d.png");
+    folder.run("export d.png -o e.png");
+    assert!(folder.read("d.png") == folder.read("e.png"));
     folder.write("fake.png", "not a picture");
     folder.refuses("export fake.png", 2, "cannot read its recipe");
 }

@@ -72,6 +72,7 @@ fn an_odd_loop_has_no_step_unlike_the_others() {
         "butterfly loop=6 speed=30",
         "starfield count=3000 loop=3 speed=-77 spin=0.3",
         "heart loop=2 speed=110 spin=0.2",
+        "starfield count=3000 loop=2 speed='200 + 99 sin(tau beat)'",
     ] {
         let mut player = play(&format!("{line} glow=0 palette=white"));
         let seconds = player.loop_seconds();

@@ -52,6 +52,11 @@ impl Formula {
         self.inputs.iter().any(|input| matches!(input, Input::Time | Input::Beat))
     }
 
+    /// Its characters, as a measure of what it costs to evaluate.
+    pub fn length(&self) -> usize {
+        self.text.chars().count()
+    }
+
     /// The value at `moment`, with NaN for each free letter.
     pub fn value(&self, moment: &Moment) -> f64 {
         self.root.value(&|input| input.read(moment, &[]))
