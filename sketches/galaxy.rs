@@ -36,7 +36,6 @@ pub fn sketch(p: &mut Params) -> Scene {
     .with("variety", 0.4)
     .with("glow", 1.6)
     .with("stars", 8000)
-    .with("fov", 1800)
     .with("spin", 1)
     .with("loop", 60)
     .with("palette", "#e06020, #ffc888, #f0e0e8, #90b4ff, #5080ff, #4060ff, #ff3878")

@@ -3,15 +3,18 @@
 use starcurve::prelude::*;
 
 pub fn sketch(p: &mut Params) -> Scene {
-    points(p.file("A CSV file of points").unwrap_or_else(sunflower))
-        .with("depth", 1620)
-        .with("radius", 3)
-        .with("palette", "ember")
-        .brightened(2.0)
+    let scene = match p.file("A CSV file of points") {
+        Some(table) => points(table),
+        None => points(pine_cone()).with("fit", false),
+    };
+    scene.with("depth", 1620).with("speed", 180).with("radius", 3).with("palette", "ember").brightened(2.0)
 }
 
-/// Seeds a golden angle apart, drawn out along z.
-fn sunflower() -> Mesh {
+/// Seeds a golden angle apart, on a tube as long as the field.
+fn pine_cone() -> Mesh {
     let golden_angle = PI * (3.0 - 5.0_f64.sqrt());
-    Mesh::of_points((0..3000).map(f64::from).map(|seed| polar(seed.sqrt(), seed * golden_angle).extend(-seed / 40.0)))
+    Mesh::of_points((0..4181).map(f64::from).map(|seed| {
+        let along = seed / 4181.0;
+        polar(380.0 + 90.0 * (3.0 * TAU * along).sin(), seed * golden_angle).extend(1620.0 * along)
+    }))
 }

@@ -95,10 +95,16 @@ fn tunnel_ring(shot: &Shot, subject: &Subject, ring: usize) -> Placement {
     let (mut travel, mut spin, mut gain) = (subject.travel, subject.spin, 1.0);
 
     // A loop that does not end with every ring in another's place sets each back by the difference, at a moment of
-    // its own and behind a fade. The golden ratio keeps neighbours' moments apart.
+    // its own and behind a fade. The golden ratio keeps neighbours' moments apart, so that no gap shows. But rings
+    // that are turned back go in order, or two tunnels at different angles would be shuffled together.
     let overshoot = [travel.overshoot(spacing), spin.overshoot(1.0)];
     if overshoot != [0.0; 2] {
-        let restart = RESTART + (1.0 - 2.0 * RESTART) * (0.5 + 0.618_034 * ring as f32).fract();
+        let turn = if overshoot[1] == 0.0 {
+            (0.5 + 0.618_034 * ring as f32).fract()
+        } else {
+            (ring as f32 + 0.5) * spacing as f32
+        };
+        let restart = RESTART + (1.0 - 2.0 * RESTART) * turn;
         let since = shot.phase as f32 - restart;
         let rise = (since.abs() / RESTART).min(1.0);
         gain = rise * rise * (3.0 - 2.0 * rise);

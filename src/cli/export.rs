@@ -37,7 +37,7 @@ pub(super) struct Args {
     #[arg(long)]
     fps: Option<Rate>,
     /// The moment of a still, in seconds or as 1:30
-    #[arg(long, value_name = "S", value_parser = parse_seconds, conflicts_with = "seconds")]
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
     time: Option<f64>,
     /// How long to run [default: one loop, or the whole sound]
     #[arg(long, value_name = "S", value_parser = parse_seconds)]

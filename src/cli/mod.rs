@@ -11,6 +11,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Parser, Subcommand};
 
 use crate::error::Error;
@@ -55,7 +56,7 @@ enum Command {
 /// It reads the command line, and returns 0, or 2 for a wrong call, or 1 for a failure.
 pub fn main(sketches: impl IntoIterator<Item = Sketch>) -> ExitCode {
     let library = Library::default().with(sketches);
-    let result = match Cli::parse().command {
+    let result = match Cli::try_parse().unwrap_or_else(|error| with_our_tip(error).exit()).command {
         Command::List(args) => args.run(&library),
         Command::Params(args) => args.run(&library),
         Command::Run(args) => args.run(library),
@@ -66,4 +67,13 @@ pub fn main(sketches: impl IntoIterator<Item = Sketch>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
     terminal::say("error", &error);
     ExitCode::from(if matches!(error, Error::Usage(_)) { 2 } else { 1 })
+}
+
+/// An unknown option is most often a parameter, and clap's own tip would lead away from that.
+fn with_our_tip(mut error: clap::Error) -> clap::Error {
+    if error.kind() == ErrorKind::UnknownArgument {
+        let tip = "a sketch's parameters have no dashes, as in fov=300";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }

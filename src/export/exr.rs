@@ -1,6 +1,7 @@
 //! OpenEXR: linear light before the tone map, in half floats, with premultiplied alpha.
 
-use std::io::BufWriter;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
 use exr::block::writer::ChunksWriter;
@@ -20,8 +21,9 @@ pub(super) const FORMAT: Format = Format { read: Some(read), ..Format::new("exr"
 
 /// The format wants its channels in alphabetical order, which is ours backwards.
 const CHANNELS: [&str; 4] = ["A", "B", "G", "R"];
-/// PIZ is quicker, but ffmpeg 5 reads its frames as black.
-const COMPRESSION: Compression = Compression::ZIP16;
+const COMPRESSION: Compression = Compression::PIZ;
+/// The recipe is in attributes of this many bytes. After one of more than 255, ffmpeg 5 reads the picture as black.
+const PART: usize = 240;
 
 fn write(still: &Still, file: &mut Whole) -> Result<()> {
     let size = still.studio.size;
@@ -31,9 +33,13 @@ fn write(still: &Still, file: &mut Whole) -> Result<()> {
         .with_encoding(COMPRESSION, BlockDescription::ScanLines, LineOrder::Increasing);
     let attributes = &mut header.own_attributes;
     (attributes.layer_name, attributes.horizontal_density) = (None, size.dpi().map(|dpi| dpi as f32));
-    // A list of lines, since ffmpeg 5 loses its place after a single text of more than 255 bytes.
-    let lines = still.recipe.split_inclusive('\n').map(|line| Text::from_slice_unchecked(line.as_bytes()));
-    attributes.other.insert(KEY.into(), AttributeValue::TextVector(lines.collect()));
+    let parts = still.recipe.as_bytes().chunks(PART);
+    let count = parts.len();
+    for (number, part) in parts.enumerate() {
+        let mut padded = [b' '; PART];
+        padded[..part.len()].copy_from_slice(part);
+        attributes.other.insert(part_name(number), AttributeValue::Text(Text::from_slice_unchecked(&padded)));
+    }
 
     let (failed, mut drawn) = (file.failed(), Ok(()));
     let written =
@@ -52,7 +58,26 @@ fn write(still: &Still, file: &mut Whole) -> Result<()> {
             });
             Ok(())
         });
-    drawn.and(written.map_err(failed))
+    drawn.and(written.map_err(failed))?;
+    sort_parts(file.file(), count).map_err(file.failed())
+}
+
+fn part_name(number: usize) -> Text {
+    format!("{KEY}{number:04}").as_str().into()
+}
+
+/// The encoder writes attributes in a random order, and two exports of one frame must have the same bytes.
+fn sort_parts(file: &mut File, count: usize) -> io::Result<()> {
+    // Each is its name, its type, its length and its text.
+    const RECORD: usize = KEY.len() + "0000\0string\0".len() + 4 + PART;
+    let mut header = Vec::new();
+    file.rewind()?;
+    file.take((1024 + count * RECORD) as u64).read_to_end(&mut header)?;
+    let first =
+        header.windows(KEY.len()).position(|bytes| bytes == KEY.as_bytes()).ok_or(io::ErrorKind::InvalidData)?;
+    header[first..].as_chunks_mut::<RECORD>().0[..count].sort_unstable();
+    file.rewind()?;
+    file.write_all(&header)
 }
 
 fn block(header: &Header, top: usize, pixels: &[[f32; 4]]) -> UncompressedBlock {
@@ -70,10 +95,11 @@ fn block(header: &Header, top: usize, pixels: &[[f32; 4]]) -> UncompressedBlock 
 
 fn read(path: &Path) -> Result<Option<String>> {
     let meta = MetaData::read_from_file(path, false).map_err(damaged)?;
-    match meta.headers.first().and_then(|header| header.own_attributes.other.get(&Text::from(KEY))) {
-        Some(AttributeValue::TextVector(lines)) => {
-            String::from_utf8(lines.iter().flat_map(Text::bytes).copied().collect()).map(Some).map_err(damaged)
-        }
-        _ => Ok(None),
-    }
+    let part = |number| match meta.headers.first()?.own_attributes.other.get(&part_name(number))? {
+        AttributeValue::Text(text) => Some(text.bytes()),
+        _ => None,
+    };
+    let bytes = (0..).map_while(part).collect::<Vec<_>>().concat();
+    let text = str::from_utf8(&bytes).map_err(damaged)?.trim_end_matches(' ');
+    Ok((!text.is_empty()).then(|| text.to_owned()))
 }

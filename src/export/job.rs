@@ -76,21 +76,17 @@ impl Export {
         };
         player.check_times(schedule.frames.clone().map(|frame| schedule.time(frame)))?;
 
-        let loops = |seconds: &f64| seconds / player.loop_seconds();
-        let is_cut = |seconds: &f64| (loops(seconds) - loops(seconds).round()).abs() > 1e-6 && player.sound().is_none();
-        notes.extend(self.seconds.filter(is_cut).map(|seconds| {
-            format!(
-                "{seconds} s cuts the loop of {} s short; for a seamless one, use loop={seconds}",
-                player.loop_seconds()
-            )
-        }));
+        notes.extend(schedule.note(self, &player));
         Ok(Job { export: self.clone(), player, target, format, size, schedule, recipe, notes })
     }
 
     fn check_against(&self, target: &Target, is_still: bool) -> Result<()> {
         let is_sequence = matches!(target, Target::Sequence(_));
         let mistakes = [
-            (self.time.is_some() && !is_still, "--time is for one frame: write it to a file such as -o still.png"),
+            (
+                self.time.is_some() && !is_still,
+                "--time is for one frame, such as -o still.png; to start an animation later, use --frames A..B",
+            ),
             (
                 is_still && (self.seconds.is_some() || self.frames.is_some() || self.shard.is_some()),
                 "--seconds, --frames and --shard are for many frames: use -o FOLDER/, a pattern such as %04d.png, or a video",

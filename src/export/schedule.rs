@@ -68,6 +68,23 @@ impl Schedule {
         Ok(schedule)
     }
 
+    /// Where these frames may not be what the user has in mind.
+    pub fn note(&self, export: &Export, player: &Player) -> Option<String> {
+        let (period, last) = (player.loop_seconds(), self.time(self.frames.end.saturating_sub(1)));
+        let lasts = self.length as f64 / self.fps.per_second();
+        match (self.clock, player.sound(), export.seconds) {
+            (_, Some((_, song)), _) => (last > song)
+                .then(|| format!("the song ends at {song:.1} s, and {last:.1} s is in the silence after it")),
+            (_, _, Some(seconds)) if (seconds / period - (seconds / period).round()).abs() > 1e-6 => {
+                Some(format!("{seconds} s cuts the loop of {period} s short; for a seamless one, use loop={seconds}"))
+            }
+            (Clock::Loop(_), ..) if player.keeps_tempo() && (lasts - period).abs() > 1e-4 => Some(format!(
+                "whole frames make the loop {lasts:.3} s, not {period:.3} s: have the player sync it to the beat, or try another --fps"
+            )),
+            _ => None,
+        }
+    }
+
     pub fn count(&self) -> u64 {
         self.frames.end - self.frames.start
     }

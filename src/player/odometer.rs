@@ -49,7 +49,7 @@ impl Odometer {
         let leg = if is_cyclic { seconds / (seconds / LEG).ceil().clamp(LEGS[0], LEGS[1]) } else { LEG };
         let milestones = vec![0.0].into();
         let mut journey = Journey { formula, factor, clock: clock.clone(), leg, milestones, per_loop: 0.0, is_cyclic };
-        if repeats && (is_cyclic || seconds * journey.formula.length() as f64 <= limits::SUM) {
+        if repeats && (is_cyclic || seconds * journey.formula.text().len() as f64 <= limits::SUM) {
             journey.per_loop = journey.distance(seconds);
         }
         Self::Changing(journey.into())
@@ -80,7 +80,9 @@ impl Odometer {
     /// Refuses a time that would take too long to sum up to.
     pub fn check(&self, time: f64) -> Result<()> {
         match self {
-            Self::Changing(journey) if !journey.is_cyclic && time * journey.formula.length() as f64 > limits::SUM => {
+            Self::Changing(journey)
+                if !journey.is_cyclic && time * journey.formula.text().len() as f64 > limits::SUM =>
+            {
                 Err(Error::usage(format!(
                     "a speed or spin that follows the clock is summed from the start, so its characters × the seconds \
                      may be {:e} at most: use `phase` or `wave`",

@@ -6,9 +6,19 @@ use super::Player;
 use super::settings::Settings;
 use crate::camera::Progress;
 use crate::error::{Error, Result, did_you_mean};
-use crate::recipe::shared::Style;
+use crate::recipe::shared::{Blend, Style};
 use crate::recipe::{Kind, Moment, Reading, Readings, Recipe, shared};
 use crate::scene::Flow;
+
+/// What other tools call our parameters.
+const SYNONYMS: [(&str, &str); 6] = [
+    ("color", "palette"),
+    ("colour", "palette"),
+    ("zoom", "scale"),
+    ("bpm", "loop=16@128bpm"),
+    ("duration", "loop"),
+    ("bg", "background"),
+];
 
 const NO_SOUND: &str = "this follows a sound, and there is none: add audio=song.mp3";
 
@@ -20,7 +30,10 @@ pub(super) fn check_names(recipe: &Recipe, own: &Readings) -> Result<()> {
         None => Ok(()),
         Some(name) => Err(Error::usage(format!(
             "`{sketch}` has no parameter `{name}`{}; `starcurve params {sketch}` lists them",
-            did_you_mean(name, known),
+            SYNONYMS
+                .iter()
+                .find(|(word, _)| *word == name)
+                .map_or_else(|| did_you_mean(name, known), |(_, ours)| format!(" (did you mean `{ours}`?)")),
             sketch = recipe.sketch,
         ))),
     }
@@ -57,6 +70,11 @@ impl Player {
             Flow::Stands if style.has_lines() && shape.check(Style::Solid).is_ok() => Some("solid"),
             _ => None,
         }
+    }
+
+    /// Whether the loop was given in beats.
+    pub(crate) fn keeps_tempo(&self) -> bool {
+        self.opening.find("loop").is_some_and(|reading| reading.text.contains('@'))
     }
 
     /// Refuses values that are wrong even though nothing has read them, and sound with no file to come from.
@@ -106,9 +124,12 @@ impl Player {
         let mut notes = self.roundings();
         notes.extend(self.opening.list.iter().filter(|reading| self.jumps(reading)).map(|reading| {
             let name = &reading.declaration.name;
-            format!("`{name}` does not end the loop where it began, so the picture will jump; try `wave`, `noise` or `pulse`")
+            format!("`{name}` does not end the loop where it began, so the picture will jump; `wave`, `noise` and `pulse` loop a whole number of times")
         }));
         notes.extend(self.unheard().next().map(|_| NO_SOUND.to_owned()));
+        if self.settings.light.blend == Blend::Ink && self.background().is_dark() {
+            notes.push("ink darkens, so it hardly shows on this background; try background=white".into());
+        }
         let idle = self.recipe.typed_names().filter(|name| self.opening.find(name).is_none());
         notes.extend(idle.map(|name| format!("`{name}` does nothing with this sketch and these values")));
         notes

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::recipe::shared::{self, Blend, Projection, Style};
 use crate::recipe::{Background, Moment, Params, Readings, Recipe};
 use crate::render::Light;
-use crate::scene::{Scene, field, rotation};
+use crate::scene::{Flow, Scene, field, rotation};
 
 /// All the values of one moment but those of the timeline.
 #[derive(Clone)]
@@ -85,7 +85,7 @@ impl Settings {
         let [position, center] = [[&shared::CAMERA_X, &shared::CAMERA_Y], [&shared::CENTER_X, &shared::CENTER_Y]]
             .map(|axes| Vec2::from(axes.map(|axis| p.number(axis) as f32)));
         Ok(Self {
-            lens: read_lens(&mut p),
+            lens: read_lens(&mut p, dresses[0].flow == Flow::Stands && stage.surveys[0].is_thick),
             orbit: rotation(yaw, pitch, roll),
             position,
             center,
@@ -100,10 +100,12 @@ impl Settings {
     }
 }
 
-fn read_lens(p: &mut Params) -> Lens {
+/// What stands and is thick gets a long lens, so that its near side stays in the frame.
+fn read_lens(p: &mut Params, is_long: bool) -> Lens {
+    let fov = if is_long { shared::FOV.or(1800) } else { shared::FOV.clone() };
     let projection = p.option(&shared::PROJECTION);
     let base = if projection == Projection::Exponential { p.number(&shared::BASE) as f32 } else { 1.0 };
-    Lens { projection, fov: p.number(&shared::FOV) as f32, base }
+    Lens { projection, fov: p.number(&fov) as f32, base }
 }
 
 fn read_light(p: &mut Params) -> Light {

@@ -11,7 +11,10 @@ use crate::error::{Error, Result, did_you_mean};
 
 /// A gradient, as a table of linear colours that are multiplied by their alpha.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Palette(Arc<[Vec4; Palette::STEPS]>);
+pub(crate) struct Palette {
+    steps: Arc<[Vec4; Self::STEPS]>,
+    stops: Arc<[Color]>,
+}
 
 impl Palette {
     pub const STEPS: usize = 256;
@@ -33,20 +36,26 @@ impl Palette {
     /// The colour at a step from 0 to 255.
     #[inline(always)]
     pub fn step(&self, step: u8) -> Vec4 {
-        self.0[usize::from(step)]
+        self.steps[usize::from(step)]
+    }
+
+    /// The colours that it was made from.
+    pub fn stops(&self) -> &[Color] {
+        &self.stops
     }
 
     /// Blends evenly spaced stops in Oklab, where the colours between do not go muddy.
     fn blend(stops: &[Color]) -> Self {
         let last = stops.len() - 1;
-        Self(Arc::new(std::array::from_fn(|step| {
+        let steps = Arc::new(std::array::from_fn(|step| {
             let place = (step * last) as f32 / (Self::STEPS - 1) as f32;
             let (from, to) = (&stops[place as usize], &stops[(place as usize + 1).min(last)]);
             let exact = from == to || place.fract() == 0.0;
             let color = if exact { from.clamp() } else { from.interpolate_oklab(to, place.fract()).clamp() };
             let [r, g, b, alpha] = color.to_linear_rgba();
             Vec4::new(r, g, b, 1.0) * alpha
-        })))
+        }));
+        Self { steps, stops: stops.into() }
     }
 
     /// A file's own sRGB colour, in the form that a palette gives.
@@ -61,7 +70,7 @@ impl Palette {
 
 impl Default for Palette {
     fn default() -> Self {
-        Self(Arc::new([Vec4::ONE; Self::STEPS]))
+        Self::blend(&[Color::new(1.0, 1.0, 1.0, 1.0)])
     }
 }
 
@@ -92,7 +101,17 @@ pub(crate) enum Background {
 impl Background {
     /// Whether light would hardly show on it.
     pub fn is_pale(self) -> bool {
-        matches!(self, Self::Color(srgb) if Palette::linear(srgb).dot(Vec4::new(0.2126, 0.7152, 0.0722, 0.0)) > 0.35)
+        self.luminance().is_some_and(|luminance| luminance > 0.35)
+    }
+
+    /// Whether ink would hardly show on it.
+    pub fn is_dark(self) -> bool {
+        self.luminance().is_some_and(|luminance| luminance < 0.02)
+    }
+
+    fn luminance(self) -> Option<f32> {
+        let Self::Color(srgb) = self else { return None };
+        Some(Palette::linear(srgb).dot(Vec4::new(0.2126, 0.7152, 0.0722, 0.0)))
     }
 }
 
@@ -100,7 +119,7 @@ impl FromStr for Background {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match parse_color(text)?.to_rgba8() {
+        match parse_color(text).map_err(|error| Error::usage(format!("{error}, or `transparent`")))?.to_rgba8() {
             [_, _, _, 0] => Ok(Self::Transparent),
             [r, g, b, 255] => Ok(Self::Color([r, g, b])),
             _ => Err(Error::usage("a background is either opaque or `transparent`")),

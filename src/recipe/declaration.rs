@@ -85,11 +85,7 @@ impl Declaration {
         let rounded = if whole { value.round() } else { value };
         let when = || if formula.is_animated() { format!(" at {:.3} s", moment.time) } else { String::new() };
         if !value.is_finite() {
-            let hint = match formula.letters().first() {
-                Some('t') => "; `t` belongs to a curve, and the clock is `time` or `phase`",
-                _ => "",
-            };
-            Err(Error::usage(format!("this is not a finite number{}{hint}", when())))
+            Err(Error::usage(format!("this is not a finite number{}{}", when(), stray_letters(formula))))
         } else if !(low..=high).contains(&rounded) {
             Err(Error::usage(format!("it is {value}{}, and only {low} to {high} can work", when())))
         } else if !formula.is_animated() && (rounded - value).abs() > 1e-6 {
@@ -105,6 +101,17 @@ impl Declaration {
             Some((end, _)) => error.at(format_args!("{}={}…", self.name, &text[..end])),
             None => error.at(format_args!("{}={text}", self.name)),
         }
+    }
+}
+
+/// What to say about letters in a formula that has nothing for them to stand for.
+fn stray_letters(formula: &Formula) -> String {
+    const CLOCKS: [&str; 8] = ["phase", "time", "beat", "level", "bass", "mid", "treble", "onset"];
+    let is_stray = |word: &&str| Formula::parse(word).is_ok_and(|word| !word.letters().is_empty());
+    match formula.text().split(|character: char| !character.is_alphabetic()).find(is_stray) {
+        None => String::new(),
+        Some("t") => ": `t` belongs to a curve, and the clock is `time` or `phase`".into(),
+        Some(word) => format!(": `{word}` means nothing here{}", did_you_mean(word, CLOCKS)),
     }
 }
 

@@ -98,9 +98,9 @@ declare! {
         CAMERA_Y "camera_y" = "0", number([-400.0, 400.0], ANY), "Moves the camera up, in units";
         CENTER_X "center_x" = "0", number([-960.0, 960.0], ANY), "Moves the vanishing point right of the frame's middle, in units";
         CENTER_Y "center_y" = "0", number([-540.0, 540.0], ANY), "Moves the vanishing point above the frame's middle, in units";
-        YAW "yaw" = "0", ANGLE, "Turns the scene about y, in degrees";
-        PITCH "pitch" = "0", ANGLE, "Then about x";
-        ROLL "roll" = "0", ANGLE, "Then about z";
+        YAW "yaw" = "0", ANGLE, "Turns the scene about y, in degrees; positive brings its right side nearer";
+        PITCH "pitch" = "0", ANGLE, "Then about x; negative shows it from above";
+        ROLL "roll" = "0", ANGLE, "Then about z; positive is anticlockwise";
     }
     Light {
         BACKGROUND "background" = "black", Kind::Background, "A CSS colour, or `transparent`";

@@ -31,6 +31,8 @@ use crate::recipe::Size;
 
 /// The most pixels that are exposed at once. A 4K frame is one strip.
 const STRIP: usize = 3840 * 2176;
+/// Every strip but the last has a multiple of this many rows: whole bands, and whole blocks for any encoder.
+const STRIP_ROWS: usize = 2 * ROWS;
 
 /// One moment of a recipe, ready to be drawn at any size. It is cheap to clone and to send to another thread.
 #[derive(Clone, Debug)]
@@ -149,6 +151,7 @@ impl Renderer {
 }
 
 fn strips(size: Size) -> impl Iterator<Item = Range<usize>> {
-    let (height, rows) = (size.height() as usize, (STRIP / size.width() as usize / ROWS).clamp(1, 256) * ROWS);
+    let (height, rows) =
+        (size.height() as usize, (STRIP / size.width() as usize / STRIP_ROWS).clamp(1, 128) * STRIP_ROWS);
     (0..height).step_by(rows).map(move |top| top..height.min(top + rows))
 }

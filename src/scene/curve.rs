@@ -65,9 +65,11 @@ impl Curve {
         let trace = self.trace();
         let moments = trace.nodes.array_windows().map(|[a, b]| a.point.midpoint(b.point) * (b.length - a.length));
         let balance = moments.sum::<DVec3>() / trace.length();
-        // A curve is fitted by its box, so two corners stand for it.
-        let corners = [DVec3::min, DVec3::max].map(|corner| trace.nodes.iter().map(|node| node.point).reduce(corner));
-        let points: Vec<_> = corners.into_iter().flatten().collect();
+        // A flat curve is fitted by its box, so two corners stand for it.
+        let all = || trace.nodes.iter().map(|node| node.point);
+        let corners: Vec<_> = [DVec3::min, DVec3::max].into_iter().filter_map(|corner| all().reduce(corner)).collect();
+        let is_flat = corners.first().map(|low| low.z) == corners.last().map(|high| high.z);
+        let points = if is_flat { corners } else { all().step_by(trace.nodes.len() / 8192 + 1).collect() };
         let balance = if balance.is_finite() { balance } else { points.first().copied().unwrap_or_default() };
         Outline { points, line: Some((trace.length(), balance)) }
     }

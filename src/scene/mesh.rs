@@ -39,9 +39,9 @@ pub fn points(mut mesh: Mesh) -> Scene {
 }
 
 impl Scene {
-    /// The defaults for something that stands: a long lens, and one slow turn seen from a little above.
+    /// The defaults for something that stands: one slow turn, seen from a little above.
     pub(super) fn exhibited(self) -> Self {
-        self.with("fov", 1800).with("pitch", -18).with("spin", 1).with("loop", 16).with("stars", 16_000)
+        self.with("pitch", -18).with("spin", 1).with("loop", 16).with("stars", 16_000)
     }
 }
 

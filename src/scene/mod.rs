@@ -1,6 +1,7 @@
 //! What a sketch returns: layers of 3D shapes, and the points, edges and faces that they are sampled to.
 
 mod curve;
+mod extent;
 mod field;
 mod geometry;
 mod mesh;

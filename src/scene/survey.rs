@@ -23,11 +23,13 @@ impl Outline {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Survey {
     centre: DVec3,
-    /// Half the longest side of a curve's box, or the radius of a solid, which must fit however it turns.
+    /// Half the longest side of a flat curve's box, or the radius of anything else, which must fit however it turns.
     half: f64,
     /// A curve's length, in its own widths.
     pub length: f64,
     balance: DVec3,
+    /// Whether it is more than a flat curve.
+    pub is_thick: bool,
 }
 
 impl Survey {
@@ -37,7 +39,8 @@ impl Survey {
         let (low, high) = low.zip(high).unwrap_or_default();
         let centre = low / 2.0 + high / 2.0;
         let lines: Vec<_> = outlines.iter().filter_map(|outline| outline.line).collect();
-        let half = if lines.is_empty() {
+        let is_thick = lines.is_empty() || low.z < high.z;
+        let half = if is_thick {
             points().map(|point| point.distance(centre)).fold(0.0, f64::max)
         } else {
             (high - centre).max_element()
@@ -45,7 +48,7 @@ impl Survey {
         let half = if half.is_normal() { half } else { 1.0 };
         let length = lines.iter().map(|(length, _)| length / (2.0 * half)).fold(0.0, f64::max);
         let balance = lines.iter().map(|(_, balance)| balance - centre).sum::<DVec3>() / lines.len().max(1) as f64;
-        Self { centre, half, length, balance }
+        Self { centre, half, length, balance, is_thick }
     }
 
     /// A point of the shape, in units.

@@ -5,6 +5,8 @@ use std::ops::Range;
 use glam::DVec3;
 use rayon::prelude::*;
 
+use super::extent::Extent;
+
 /// Equal steps of t in the first pass.
 const STEPS: usize = 4096;
 /// A step is halved until it is shorter than this share of the curve's size.
@@ -96,27 +98,24 @@ struct Window {
 
 impl Window {
     fn new(function: Function, samples: &[(f64, DVec3)], range: &Range<f64>) -> Option<Self> {
-        let finite = || samples.iter().filter(|(_, point)| point.is_finite());
+        let extent = |axis: usize| {
+            let finite = samples.iter().filter(|(_, point)| point.is_finite());
+            Extent::new(
+                &finite.map(|&(t, point)| (t, point[axis])).collect::<Vec<_>>(),
+                |t| function(t)[axis],
+                range,
+                (range.end - range.start) / STEPS as f64,
+            )
+        };
+        let extents = [extent(0)?, extent(1)?, extent(2)?];
+        let bounded = extents.iter().filter(|extent| extent.poles == [false; 2]);
+        let breadth = bounded.map(|extent| extent.tops[1] - extent.tops[0]).fold(0.0, f64::max);
         let (mut low, mut high, mut size) = (DVec3::MIN, DVec3::MAX, 0.0_f64);
-        for axis in 0..3 {
-            let by_axis = |a: &&(f64, DVec3), b: &&(f64, DVec3)| a.1[axis].total_cmp(&b.1[axis]);
-            let (least, most) = (finite().min_by(by_axis)?, finite().max_by(by_axis)?);
-            let mut values: Vec<_> = finite().map(|(_, point)| point[axis]).collect();
-            let (tail, last) = (values.len() / 16, values.len() - 1);
-            let [from, to] = [tail, last - tail].map(|rank| *values.select_nth_unstable_by(rank, f64::total_cmp).1);
-            // A spike is kept whole. Only what has no top is cut off, a little beyond the bulk of the curve.
-            let bulk = to - from;
-            let runs_off = |&(t, point): &(f64, DVec3), edge: f64| {
-                let beyond = |t: f64| (function(t)[axis] - edge) * (point[axis] - edge).signum();
-                bulk > 0.0 && beyond(t) > bulk && summit(beyond, t, range) > 1e6 * bulk
-            };
-            if runs_off(least, from) {
-                low[axis] = from - bulk / 8.0;
-            }
-            if runs_off(most, to) {
-                high[axis] = to + bulk / 8.0;
-            }
-            size = size.max(most.1[axis].min(high[axis]) - least.1[axis].max(low[axis]));
+        for (axis, extent) in extents.iter().enumerate() {
+            let [from, to] = extent.shown(breadth);
+            low[axis] = if extent.poles[0] { from } else { f64::MIN };
+            high[axis] = if extent.poles[1] { to } else { f64::MAX };
+            size = size.max(to - from);
         }
         Some(Self { low, high, tolerance: size * TOLERANCE })
     }
@@ -145,18 +144,4 @@ impl Window {
         self.refine(function, [from, middle], halvings - 1, effort, steps);
         self.refine(function, [middle, to], halvings - 1, effort, steps);
     }
-}
-
-/// The greatest height that a climb from `t` reaches within a first-pass step either way.
-fn summit(height: impl Fn(f64) -> f64, mut t: f64, range: &Range<f64>) -> f64 {
-    let (mut best, mut stride) = (height(t), (range.end - range.start) / STEPS as f64);
-    for _ in 0..48 {
-        stride /= 2.0;
-        for next in [t - stride, t + stride].map(|next| next.max(range.start).min(range.end)) {
-            if height(next) > best {
-                (t, best) = (next, height(next));
-            }
-        }
-    }
-    best
 }

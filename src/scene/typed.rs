@@ -19,7 +19,7 @@ pub fn typed_curve(p: &mut Params, example: &str) -> Scene {
     let is_polar = x.is_none() && y.is_none();
     let r = if is_polar { read(p, "r", example, "The radius at the angle t, when x and y are empty") } else { None };
     if r.is_none() && (x.is_none() || y.is_none()) {
-        p.fail(Error::usage("a curve needs both `x` and `y`, or `r` alone"));
+        p.fail(Error::usage("a curve needs both `x` and `y`, as in x=t y=t^2, or `r` alone"));
     }
     let [from, to] = [("from", "0", "Where t starts"), ("to", "2pi", "Where t ends")].map(|(name, default, help)| {
         let declaration = p.own(name.into(), number(100.0), default, help);
@@ -36,7 +36,7 @@ pub fn typed_curve(p: &mut Params, example: &str) -> Scene {
             letters.push(letter);
         }
     }
-    let variable = ['t', 'θ', 'j'].into_iter().find(|letter| letters.contains(letter)).unwrap_or('t');
+    let variable = ['t', 'θ', 'j', 'φ'].into_iter().find(|letter| letters.contains(letter)).unwrap_or('t');
     letters.retain(|&letter| letter != variable);
     let values: Vec<_> = letters.into_iter().map(|letter| (letter, value_of(p, letter, is_polar))).collect();
 
@@ -56,7 +56,9 @@ fn value_of(p: &mut Params, letter: char, is_polar: bool) -> f64 {
         return f64::NAN;
     }
     if !p.is_set(&name) {
-        p.fail(Error::usage(format!("the formula uses `{letter}`, which has no value: add {letter}=1, say")));
+        p.fail(Error::usage(format!(
+            "the formula uses `{letter}`, which has no value: add {letter}=1, say, or write `t` if it is the variable"
+        )));
     }
     let declaration = p.own(name.into(), number(10.0), "", "A letter of the formula");
     p.number(&declaration)

@@ -79,6 +79,14 @@ fn a_curve_is_centred_fitted_and_evenly_sampled() {
 }
 
 #[test]
+fn a_space_curve_stays_in_the_frame_however_it_turns() {
+    for turn in [0, 20, 45, 90] {
+        let helix = format!("formula x='cos t' y='sin t' z=t/5 to=10pi rings=0 stars=0 count=500 yaw={turn}");
+        assert_eq!(Folder::new().rows(&helix).len(), 500);
+    }
+}
+
+#[test]
 fn a_typed_curve_is_its_rust_twin() {
     let twins = [
         ("deltoid", "x='2cos(t)+cos(2t)' y='2Math.sin(t) - Math.sin(2t);'"),

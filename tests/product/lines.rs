@@ -56,6 +56,13 @@ fn no_line_joins_the_two_sides_of_a_pole() {
 }
 
 #[test]
+fn a_loop_beside_a_pole_is_kept_whole() {
+    // The tip of the folium of Descartes is at (1.5, 1.5).
+    let folium = "formula x='3t/(1+t^3)' y='3t^2/(1+t^3)' from=-20 to=20 rings=0 stars=0 fit=false scale=100";
+    assert!(Folder::new().rows(folium).iter().any(|row| (row.x - 690.0).hypot(row.y - 390.0) < 2.0));
+}
+
+#[test]
 fn faces_that_cross_hide_each_other_and_have_smooth_edges() {
     let folder = Folder::new();
     let crossed = folder.model(

@@ -26,6 +26,7 @@ fn a_low_tone_moves_bass_and_not_treble() {
     make(&folder, "hum.wav", "0.2*sin(2*PI*60*t)", 2);
     let level = |band: &str| folder.raw(&format!("{} audio=hum.wav --time 1", lamp(&folder, band)))[0];
     assert!(level("bass") > 200 && level("treble") < 20, "{} and {}", level("bass"), level("treble"));
+    assert!(folder.notes("export heart audio=hum.wav --time 1:30 --size 8x8 -o -").contains("ends at 2.0 s"));
     folder.run("export heart --frames 0..2 --size 16x16 -o mute.mp4");
     folder.refuses("export heart audio=mute.mp4", 2, "no sound in the file");
 }

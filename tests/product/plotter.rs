@@ -41,6 +41,13 @@ fn the_page_is_in_millimetres_with_a_layer_for_each_pen() {
 }
 
 #[test]
+fn a_palette_with_a_colour_for_each_pen_names_them() {
+    let folder = Folder::new();
+    folder.run("export rose palette=red,blue stars=0 --pens 2 -o a.svg");
+    assert!([r#"label="1 #ff0000""#, r#"label="2 #0000ff""#].iter().all(|pen| folder.text("a.svg").contains(pen)));
+}
+
+#[test]
 fn a_users_text_stays_text() {
     let folder = Folder::new();
     folder.write("a&b ]] --.csv", "x,y\n1,2\n3,5\n");

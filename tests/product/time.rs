@@ -100,5 +100,6 @@ fn what_cannot_restart_in_parts_is_rounded_and_says_so() {
     assert!(folder.notes("export solid spin=1.3 --size 8x8 -o a.png").contains("using spin=1,"));
     assert!(folder.notes("export terrain depth=2400 loop=10 speed=300 --size 8x8 -o b.png").contains("speed of 240.0"));
     assert!(folder.notes("export heart --seconds 3 --size 8x8 -o -").contains("use loop=3"));
+    assert!(folder.notes("export heart loop=16@128bpm --fps 25 --size 8x8 -o -").contains("7.520 s, not 7.500 s"));
     assert_eq!(folder.notes("export heart --seconds 16 --fps 1 --size 8x8 -o -"), "");
 }

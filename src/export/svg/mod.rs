@@ -64,7 +64,7 @@ fn write(still: &Still, file: &mut Whole) -> Result<()> {
     let export = still.studio.export;
     let page = Page::new(export, still.studio.size)?;
     let figures = trace::figures(&still.frame.shot, page.area(), still.studio.progress)?;
-    let pens = pens::share_out(figures, export.pens.map_or(1, u8::from))?;
+    let pens = pens::share_out(figures, export.pens.map_or(1, u8::from), &still.frame.shot.subjects[0].look.palette)?;
     let failed = file.failed();
     write_pens(BufWriter::new(file.file()), &page, &still.recipe, pens).map_err(failed)
 }
@@ -81,7 +81,7 @@ fn write_pens(mut to: impl Write, page: &Page, recipe: &str, pens: Vec<Pen>) -> 
     for (number, Pen { color: [r, g, b], figures }) in (1..).zip(pens) {
         writeln!(
             to,
-            r##"<g id="layer{number}" inkscape:groupmode="layer" inkscape:label="{number} pen" fill="none" stroke="#{r:02x}{g:02x}{b:02x}" stroke-width="{NIB}" stroke-linecap="round" stroke-linejoin="round">"##
+            r##"<g id="layer{number}" inkscape:groupmode="layer" inkscape:label="{number} #{r:02x}{g:02x}{b:02x}" fill="none" stroke="#{r:02x}{g:02x}{b:02x}" stroke-width="{NIB}" stroke-linecap="round" stroke-linejoin="round">"##
         )?;
         for line in route::plan(figures) {
             write!(to, r#"<path d=""#)?;

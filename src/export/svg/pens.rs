@@ -1,12 +1,14 @@
 //! Reduces a picture's colours to a few pens.
 
 use csscolorparser::Color;
+use quantette::PaletteBuf;
 use quantette::color_map::{IndexedColorMap, NearestNeighborColorMap};
 use quantette::deps::palette::Oklab;
 
 use super::trace::Figure;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::export::quantize::quantize;
+use crate::recipe::Palette;
 
 /// No pen is shown lighter than this in Oklab, since the paper is white.
 const LIGHTEST: f32 = 0.72;
@@ -17,17 +19,24 @@ pub(super) struct Pen {
     pub figures: Vec<Figure>,
 }
 
-/// Gives each figure to the nearest of at most `count` pens. A single pen is black.
-pub(super) fn share_out(figures: Vec<Figure>, count: u8) -> Result<Vec<Pen>> {
+/// Gives each figure to the nearest of at most `count` pens. A single pen is black, and a palette with a colour for
+/// each pen names them.
+pub(super) fn share_out(figures: Vec<Figure>, count: u8, palette: &Palette) -> Result<Vec<Pen>> {
     if count == 1 || figures.is_empty() {
         return Ok(vec![Pen { color: [0; 3], figures }]);
     }
-    let in_oklab = |Figure { color, .. }: &Figure| {
-        let [l, a, b, _] = Color::from_linear_rgba(color.x, color.y, color.z, 1.0).to_oklaba();
+    let in_oklab = |color: &Color| {
+        let [l, a, b, _] = color.to_oklaba();
         Oklab::new(l, a, b)
     };
-    let colors: Vec<_> = figures.iter().map(in_oklab).collect();
-    let chosen = quantize(&colors, count)?;
+    let of_figure = |Figure { color, .. }: &Figure| in_oklab(&Color::from_linear_rgba(color.x, color.y, color.z, 1.0));
+    let colors: Vec<_> = figures.iter().map(of_figure).collect();
+    let chosen = match palette.stops() {
+        stops if stops.len() == usize::from(count) => {
+            PaletteBuf::new(stops.iter().map(in_oklab).collect()).map_err(Error::failure)?
+        }
+        _ => quantize(&colors, count)?,
+    };
     let pen = |color: &Oklab| {
         let [r, g, b, _] = Color::from_oklaba(color.l.min(LIGHTEST), color.a, color.b, 1.0).clamp().to_rgba8();
         Pen { color: [r, g, b], figures: Vec::new() }

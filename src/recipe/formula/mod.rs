@@ -52,9 +52,9 @@ impl Formula {
         self.inputs.iter().any(|input| matches!(input, Input::Time | Input::Beat))
     }
 
-    /// Its characters, as a measure of what it costs to evaluate.
-    pub fn length(&self) -> usize {
-        self.text.chars().count()
+    /// As it was typed.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// The value at `moment`, with NaN for each free letter.

@@ -48,6 +48,7 @@ const VALUES: &[(&[&str], Meaning)] = &[
     (&["tau", "τ", "TAU", "TWO_PI"], Meaning::Constant(TAU)),
     (&["e"], Meaning::Constant(E)),
     (&["theta", "ϑ"], Meaning::Input(Input::Letter('θ'))),
+    (&["phi", "ϕ"], Meaning::Input(Input::Letter('φ'))),
     (&["phase"], Meaning::Input(Input::Phase)),
     (&["time"], Meaning::Input(Input::Time)),
     (&["beat"], Meaning::Input(Input::Beat)),
