@@ -1,4 +1,4 @@
-// Scrolls, projects and draws dots. `place` and `shade` follow camera/sight.rs, and `weight` follows render/dot.rs.
+// Scrolls, projects and draws dots. `place` and `shade` follow camera/sight.rs, and `disc` and `bar` follow render/.
 // The constants in capitals that are not declared here come from those files.
 
 // Threads that draw one dot together: four pixels of four channels, which lie side by side in memory.
@@ -8,6 +8,8 @@ const LARGE = 12.0;
 // The low word of a sum counts up to this much light, and the high word counts whole multiples of it.
 const WORD = 16.0;
 const STEPS = 4294967296.0 / WORD;
+
+const ROWS = vec4f(0.0, 1.0, 2.0, 3.0);
 
 struct Layer {
     tint: vec4f,
@@ -137,11 +139,13 @@ fn shade(placement: Placement, point: u32) -> Dot {
     }
     var dot = Dot(seen.xy, radius, layer.palette[u32(clamp(tone * 256.0, 0.0, 255.0))] * layer.tint * gain);
     if is_disc(dot) && radius <= SMALL {
-        var sum = 0.0;
-        for (var pixel = 0u; pixel < 64u; pixel++) {
-            sum += weight(dot, floor(dot.at - 3.5) + vec2f(vec2u(pixel % 8u, pixel / 8u)));
+        // Four rows at a time, over the columns that it can reach.
+        let first = ceil(dot.at - radius - RIM - 0.5) + 0.5 - dot.at;
+        var sum = vec4f();
+        for (var x = first.x; x < radius + RIM; x += 1.0) {
+            sum += disc(radius, x, first.y + ROWS) + disc(radius, x, first.y + ROWS + 4.0);
         }
-        dot.color *= radians(180.0) * radius * radius / sum;
+        dot.color *= radians(180.0) * radius * radius / (sum.x + sum.y + sum.z + sum.w);
     }
     return dot;
 }
@@ -150,38 +154,52 @@ fn is_disc(dot: Dot) -> bool {
     return layer.is_square == 0u && dot.radius * SQUARED > 1.0;
 }
 
-fn edge(distance: vec2f) -> vec2f {
-    let inside = clamp(distance, vec2f(-1.0), vec2f(1.0));
+fn disc(radius: f32, x: f32, y: vec4f) -> vec4f {
+    let inside = saturate(0.5 + (radius * radius - x * x - y * y) * (1.0 / (4.0 * RIM * radius)));
+    return inside * inside * (3.0 - 2.0 * inside);
+}
+
+fn edge(distance: vec4f) -> vec4f {
+    let inside = clamp(distance, vec4f(-1.0), vec4f(1.0));
     return inside * (1.0 - 0.5 * abs(inside));
 }
 
-fn weight(mark: Dot, pixel: vec2f) -> f32 {
-    let offset = pixel - mark.at + 0.5;
-    if is_disc(mark) {
-        return ease(0.5 + (mark.radius - dot(offset, offset) / mark.radius) / (4.0 * RIM));
-    }
-    let half = mark.radius * select(SQUARED, 1.0, layer.is_square == 1u);
+fn bar(distance: vec4f, half: f32) -> vec4f {
     let drawn = max(half, THINNEST);
-    let bars = (edge(offset + drawn) - edge(offset - drawn)) * (half / drawn);
-    return bars.x * bars.y;
+    return (edge(distance + drawn) - edge(distance - drawn)) * min(half / THINNEST, 1.0);
 }
 
-// Draws one of every so many rows of a dot. Whole numbers add up to the same in any order, so a frame is repeatable.
-fn draw(dot: Dot, lane: u32, first_row: u32, rows: u32) {
-    let reach = max(dot.radius, THINNEST) + 1.0;
+// Adds one channel's light to a sum, and returns what is to be carried. Whole numbers add up to the same in any
+// order, so a frame is repeatable.
+fn add(index: u32, light: f32) -> u32 {
+    if light <= 0.0 {
+        return 0u;
+    }
+    let steps = u32(fract(light / WORD) * (STEPS * WORD) + 0.5);
+    return u32(light / WORD) + u32(atomicAdd(&sums[index], steps) > ~steps);
+}
+
+// Draws one of every so many strips of a dot, each of four rows. A thread has one channel of every fourth column.
+fn draw(dot: Dot, lane: u32, first_strip: u32, strips: u32) {
+    let half = dot.radius * select(SQUARED, 1.0, layer.is_square == 1u);
+    let reach = select(max(half, THINNEST) + 1.0, dot.radius + RIM, is_disc(dot));
     let low = vec2i(max(dot.at - reach + 0.5, vec2f(0.0, f32(layer.top))));
     let end = vec2i(min(dot.at + reach + 0.5, vec2f(f32(layer.width), f32(layer.bottom))));
-    let channel = dot.color[lane % 4u];
-    for (var y = low.y + i32(first_row); y < end.y; y += i32(rows)) {
+    let channel = select(select(dot.color.x, dot.color.y, lane % 2u == 1u), select(dot.color.z, dot.color.w, lane % 2u == 1u), lane % 4u > 1u);
+    for (var y = low.y + 4 * i32(first_strip); y < end.y; y += 4 * i32(strips)) {
         for (var x = low.x + i32(lane / 4u); x < end.x; x += 4) {
-            let light = channel * weight(dot, vec2f(vec2i(x, y)));
-            if light > 0.0 {
-                let index = 4u * u32((y - layer.top) * layer.width + x) + lane % 4u;
-                let whole = floor(light / WORD);
-                let steps = u32(round((light - whole * WORD) * STEPS));
-                let carry = u32(whole) + u32(atomicAdd(&sums[index], steps) > ~steps);
-                if carry > 0u {
-                    atomicAdd(&carries[index], carry);
+            let offset = vec2f(vec2i(x, y)) + 0.5 - dot.at;
+            var light = select(vec4f(), vec4f(channel), ROWS < vec4f(f32(end.y - y)));
+            if is_disc(dot) {
+                light *= disc(dot.radius, offset.x, offset.y + ROWS);
+            } else {
+                light *= bar(vec4f(offset.x), half) * bar(offset.y + ROWS, half);
+            }
+            let at = 4u * vec4u((y - layer.top + vec4i(ROWS)) * layer.width + x) + lane % 4u;
+            let carry = vec4u(add(at.x, light.x), add(at.y, light.y), add(at.z, light.z), add(at.w, light.w));
+            if any(carry > vec4u()) {
+                for (var row = 0; row < min(end.y - y, 4); row++) {
+                    atomicAdd(&carries[at[row]], carry[row]);
                 }
             }
         }
