@@ -15,8 +15,8 @@ pub enum Device {
     Gpu,
 }
 
-/// The GPU's fixed cost for a frame, in the points that one CPU thread draws meanwhile.
-const GPU_OVERHEAD: usize = 600_000;
+/// With fewer points than this, bringing the film back takes about as long as the CPU's whole frame.
+const WORTH_A_GPU: usize = 2_000_000;
 
 /// The layers that a GPU can draw.
 pub(super) fn plain_dots(camera: &Camera) -> Vec<usize> {
@@ -32,5 +32,5 @@ pub(super) fn plain_dots(camera: &Camera) -> Vec<usize> {
 /// Whether a graphics card would be quicker.
 pub(super) fn is_worth_a_gpu(camera: &Camera) -> bool {
     let points = |layer: usize| camera.shot.subjects[layer].geometry.points.len() * camera.placements[layer].len();
-    plain_dots(camera).into_iter().map(points).sum::<usize>() > GPU_OVERHEAD * rayon::current_num_threads()
+    plain_dots(camera).into_iter().map(points).sum::<usize>() > WORTH_A_GPU
 }

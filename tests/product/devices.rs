@@ -67,7 +67,7 @@ fn with_no_adapter_gpu_says_so_and_auto_is_the_cpu() {
     let without_adapter = |device: &str| {
         let mut command =
             folder.command(&format!("export starfield count=3e6 --size 32x18 --time 0 -o - --device {device}"));
-        command.env("WGPU_BACKEND", "noop").env("RAYON_NUM_THREADS", "1");
+        command.env("WGPU_BACKEND", "noop");
         command
     };
     refused(&mut without_adapter("gpu"), 1, "--device cpu");

@@ -4,7 +4,7 @@
 // Threads that draw one dot together: four pixels of four channels, which lie side by side in memory.
 const TEAM = 16u;
 // A dot of more than this radius is drawn by all the teams.
-const LARGE = 12.0;
+const LARGE = 5.0;
 // The low word of a sum counts up to this much light, and the high word counts whole multiples of it.
 const WORD = 16.0;
 const STEPS = 4294967296.0 / WORD;
@@ -169,14 +169,13 @@ fn bar(distance: vec4f, half: f32) -> vec4f {
     return (edge(distance + drawn) - edge(distance - drawn)) * min(half / THINNEST, 1.0);
 }
 
-// Adds one channel's light to a sum, and returns what is to be carried. Whole numbers add up to the same in any
-// order, so a frame is repeatable.
-fn add(index: u32, light: f32) -> u32 {
-    if light <= 0.0 {
-        return 0u;
+// Returns the sum as it was. Whole numbers add up to the same in any order, so a frame is repeatable.
+fn add(index: u32, steps: u32) -> u32 {
+    var before = 0u;
+    if steps > 0u {
+        before = atomicAdd(&sums[index], steps);
     }
-    let steps = u32(fract(light / WORD) * (STEPS * WORD) + 0.5);
-    return u32(light / WORD) + u32(atomicAdd(&sums[index], steps) > ~steps);
+    return before;
 }
 
 // Draws one of every so many strips of a dot, each of four rows. A thread has one channel of every fourth column.
@@ -185,7 +184,8 @@ fn draw(dot: Dot, lane: u32, first_strip: u32, strips: u32) {
     let reach = select(max(half, THINNEST) + 1.0, dot.radius + RIM, is_disc(dot));
     let low = vec2i(max(dot.at - reach + 0.5, vec2f(0.0, f32(layer.top))));
     let end = vec2i(min(dot.at + reach + 0.5, vec2f(f32(layer.width), f32(layer.bottom))));
-    let channel = select(select(dot.color.x, dot.color.y, lane % 2u == 1u), select(dot.color.z, dot.color.w, lane % 2u == 1u), lane % 4u > 1u);
+    let pair = select(dot.color.xy, dot.color.zw, lane % 4u > 1u);
+    let channel = select(pair.x, pair.y, lane % 2u == 1u);
     for (var y = low.y + 4 * i32(first_strip); y < end.y; y += 4 * i32(strips)) {
         for (var x = low.x + i32(lane / 4u); x < end.x; x += 4) {
             let offset = vec2f(vec2i(x, y)) + 0.5 - dot.at;
@@ -196,8 +196,12 @@ fn draw(dot: Dot, lane: u32, first_strip: u32, strips: u32) {
                 light *= bar(vec4f(offset.x), half) * bar(offset.y + ROWS, half);
             }
             let at = 4u * vec4u((y - layer.top + vec4i(ROWS)) * layer.width + x) + lane % 4u;
-            let carry = vec4u(add(at.x, light.x), add(at.y, light.y), add(at.z, light.z), add(at.w, light.w));
-            if any(carry > vec4u()) {
+            let words = max(light, vec4f()) / WORD;
+            let steps = vec4u(fract(words) * (STEPS * WORD) + 0.5);
+            // All four are sent before any answer is waited for.
+            let before = vec4u(add(at.x, steps.x), add(at.y, steps.y), add(at.z, steps.z), add(at.w, steps.w));
+            if any(before > ~steps) || channel >= WORD {
+                let carry = vec4u(words) + vec4u(before > ~steps);
                 for (var row = 0; row < min(end.y - y, 4); row++) {
                     atomicAdd(&carries[at[row]], carry[row]);
                 }
