@@ -161,7 +161,7 @@ fn read(path: &Path) -> Result<Option<String>> {
     while let [length @ 1..=255, tail @ ..] = rest {
         let (block, tail) =
             tail.split_at_checked(usize::from(*length)).ok_or_else(|| damaged("the file is cut short"))?;
-        text.extend(block);
+        text.extend_from_slice(block);
         rest = tail;
     }
     String::from_utf8(text.into_iter().skip(label.len()).collect()).map(Some).map_err(damaged)

@@ -67,7 +67,7 @@ pub struct Export {
     pub codec: Option<Codec>,
     /// How many pens an SVG has, if not one.
     pub pens: Option<NonZero<u8>>,
-    /// Millimetres that an SVG leaves blank at each edge, if not 15.
+    /// Millimetres that an SVG leaves blank at each edge, if not the usual 15.
     pub margin: Option<f64>,
     /// What draws the dots. `Auto` chooses once, by the recipe's first moment.
     pub device: Device,

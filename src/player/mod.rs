@@ -114,7 +114,7 @@ impl Player {
     /// The frame at a time, in seconds.
     ///
     /// # Errors
-    /// If an animated value cannot work at that time, or the time is not finite.
+    /// If an animated value cannot work at that time, or the time is not finite or too late to reach.
     pub fn frame(&mut self, time: f64) -> Result<Frame> {
         if !time.is_finite() {
             return Err(Error::usage("the time must be a finite number of seconds"));
