@@ -58,7 +58,7 @@ impl Sequence<'_> {
         progress.expect(frames.clone().count() as u64);
         let write = |frame| self.draft(frame, export.force)?.finish().inspect(|()| progress.advance(1));
         self.studio.pipeline(frames, write, Ok).map_err(|error| match error {
-            Error::Failure(cause) if self.pattern.path(self.schedule.frames.start).exists() => {
+            Error::Failure(cause) if progress.share() > 0.0 || !kept.is_empty() => {
                 Error::failure(format!("{cause}; the finished frames are kept, and adding --resume does the rest"))
             }
             other => other,
