@@ -115,7 +115,7 @@ fn stray_letters(formula: &Formula) -> String {
     }
 }
 
-pub(super) fn parse_flag(text: &str) -> Result<bool> {
+pub(crate) fn parse_flag(text: &str) -> Result<bool> {
     match text.trim().to_lowercase().as_str() {
         "true" | "yes" | "on" | "1" => Ok(true),
         "false" | "no" | "off" | "0" => Ok(false),

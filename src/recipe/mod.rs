@@ -14,6 +14,8 @@ mod toml;
 use std::collections::BTreeMap;
 
 pub(crate) use color::{Background, Palette};
+#[cfg(feature = "window")]
+pub(crate) use declaration::parse_flag;
 pub(crate) use declaration::{Declaration, Group, Kind};
 pub(crate) use moment::Moment;
 pub use params::Params;

@@ -21,7 +21,7 @@ impl Exporting {
         let (export, progress) = (Export { time, ..Export::to(&path) }, Arc::new(Progress::default()));
         let shared = progress.clone();
         let thread = thread::spawn(move || {
-            // With threads of its own, the window's frames do not queue behind the export's.
+            // A poster's strips are long, so they get threads of their own and the window's frames do not wait.
             let pool = rayon::ThreadPoolBuilder::new().build().map_err(Error::failure)?;
             pool.install(|| export.plan(player)?.run(&shared).map(drop))
         });

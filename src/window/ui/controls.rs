@@ -8,7 +8,7 @@ use super::scale::Scale;
 use super::theme::{ACCENT, BRIGHT, CORNER, FAINT, ROW, TEXT, WELL};
 use super::widgets::{Field, gradient, slider, switch};
 use crate::recipe::formula::Formula;
-use crate::recipe::{Background, Declaration, Kind, Moment, Palette, Size};
+use crate::recipe::{Background, Declaration, Kind, Moment, Palette, Size, parse_flag};
 use crate::window::edit::Edit;
 
 const LABEL: f32 = 88.0;
@@ -33,7 +33,7 @@ pub(super) fn parameter(ui: &mut Ui, declaration: &Declaration, text: &str) -> O
             Kind::Number { slider, whole, .. } => number(ui, field, Scale::new(slider, whole), color),
             Kind::Period => number(ui, field, Scale::new(LOOPS, false), color),
             Kind::Flag => {
-                let is_on = ["true", "yes", "on", "1"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()));
+                let is_on = parse_flag(text).unwrap_or(false);
                 switch(ui, is_on, color).clicked().then(|| (!is_on).to_string())
             }
             Kind::Choice(options) => choice(ui, name, text, options).map(Into::into),

@@ -102,7 +102,7 @@ fn heading(ui: &mut Ui, commands: &mut Commands) {
     ui.add_space(4.0);
 }
 
-/// One that cannot be drawn as it comes, such as a preset that needs a song, stays black.
+/// One that cannot be drawn as it comes stays black.
 fn draw_all(library: Library) -> Receiver<(&'static str, ColorImage)> {
     let (sender, receiver) = channel();
     thread::spawn(move || {
