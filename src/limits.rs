@@ -4,6 +4,8 @@
 pub const POINTS: usize = 200_000_000;
 /// Triangles in one layer, and likewise its edges.
 pub const FACES: usize = 20_000_000;
+/// Points that lines or faces may join in one layer. A grid has two triangles, or two edges, for each point.
+pub const JOINED: usize = FACES / 2;
 /// Rings in a tunnel.
 pub const RINGS: usize = 10_000;
 /// Pixels along either side of a frame.

@@ -51,15 +51,7 @@ impl Sight<'_> {
             let DVec2 { x: right, y: bottom } = self.viewport.size.as_dvec2() - at;
             [at.x, at.y, right, bottom].map(|inside| inside + f64::from(end.radius + FRINGE))
         };
-        let mut shares = [0.0_f64, 1.0];
-        for (start, end) in clearance(&from).into_iter().zip(clearance(&to)) {
-            match (start < 0.0, end < 0.0) {
-                (true, true) => return None,
-                (true, false) => shares[0] = shares[0].max(start / (start - end)),
-                (false, true) => shares[1] = shares[1].min(start / (start - end)),
-                (false, false) => {}
-            }
-        }
+        let shares = part_inside([clearance(&from), clearance(&to)])?;
         for (side, share) in shares.into_iter().enumerate().filter(|&(side, share)| share != side as f64) {
             stroke.cuts[side] = Cut::ROUND;
             stroke.ends[side] = Dot {
@@ -69,6 +61,21 @@ impl Sight<'_> {
                 color: from.color.lerp(to.color, share as f32),
             };
         }
-        (shares[0] < shares[1] && stroke.ends[0].at.distance_squared(stroke.ends[1].at) > 0.0).then_some(stroke)
+        (stroke.ends[0].at.distance_squared(stroke.ends[1].at) > 0.0).then_some(stroke)
     }
+}
+
+/// From and to what share of its length a line is inside four bounds, given how far each end is inside each.
+#[inline]
+pub(crate) fn part_inside([starts, ends]: [[f64; 4]; 2]) -> Option<[f64; 2]> {
+    let [mut first, mut last] = [0.0_f64, 1.0];
+    for (start, end) in starts.into_iter().zip(ends) {
+        match (start < 0.0, end < 0.0) {
+            (true, true) => return None,
+            (true, false) => first = first.max(start / (start - end)),
+            (false, true) => last = last.min(start / (start - end)),
+            (false, false) => {}
+        }
+    }
+    (first < last).then_some([first, last])
 }

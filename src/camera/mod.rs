@@ -20,6 +20,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 use glam::UVec2;
 
+pub(crate) use clip::part_inside;
 pub(crate) use lens::Lens;
 pub use lens::perspective;
 pub(crate) use marks::{Cut, Dot, Face, Marks, Streak, Stroke};

@@ -112,8 +112,8 @@ fn check_work(p: &mut Params, count: usize, rings: usize, look: &Look) {
     let (points, radius) = (count * rings.max(1), f64::from(look.radius));
     let excess = if points > limits::POINTS {
         format!("count × rings is {points}, and a layer may have {} points at most", limits::POINTS)
-    } else if !matches!(look.style, Style::Dots | Style::Squares) && count > limits::FACES / 2 {
-        format!("count={count}: lines or faces may join {} points at most", limits::FACES / 2)
+    } else if !matches!(look.style, Style::Dots | Style::Squares) && count > limits::JOINED {
+        format!("count={count}: lines or faces may join {} points at most", limits::JOINED)
     } else if points as f64 * radius * radius > limits::COVER {
         format!(
             "{points} points of radius {radius} are too much to draw: points × radius² may be {:e} at most",

@@ -49,7 +49,7 @@ impl Odometer {
         let leg = if is_cyclic { seconds / (seconds / LEG).ceil().clamp(LEGS[0], LEGS[1]) } else { LEG };
         let milestones = vec![0.0].into();
         let mut journey = Journey { formula, factor, clock: clock.clone(), leg, milestones, per_loop: 0.0, is_cyclic };
-        if repeats && (is_cyclic || seconds * journey.formula.text().len() as f64 <= limits::SUM) {
+        if repeats && !journey.is_too_far(seconds) {
             journey.per_loop = journey.distance(seconds);
         }
         Self::Changing(journey.into())
@@ -80,21 +80,21 @@ impl Odometer {
     /// Refuses a time that would take too long to sum up to.
     pub fn check(&self, time: f64) -> Result<()> {
         match self {
-            Self::Changing(journey)
-                if !journey.is_cyclic && time * journey.formula.text().len() as f64 > limits::SUM =>
-            {
-                Err(Error::usage(format!(
-                    "a speed or spin that follows the clock is summed from the start, so its characters × the seconds \
-                     may be {:e} at most: use `phase` or `wave`",
-                    limits::SUM
-                )))
-            }
+            Self::Changing(journey) if journey.is_too_far(time) => Err(Error::usage(format!(
+                "a speed or spin that follows the clock is summed from the start, so its characters × the seconds \
+                 may be {:e} at most: use `phase` or `wave`",
+                limits::SUM
+            ))),
             _ => Ok(()),
         }
     }
 }
 
 impl Journey {
+    fn is_too_far(&self, time: f64) -> bool {
+        !self.is_cyclic && time * self.formula.text().len() as f64 > limits::SUM
+    }
+
     fn rate(&self, time: f64) -> f64 {
         // The grid may land on a pole that no frame does.
         Some(self.formula.value(&self.clock.moment(time)) * self.factor).filter(|rate| rate.is_finite()).unwrap_or(0.0)

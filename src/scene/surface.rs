@@ -111,7 +111,7 @@ impl Terrain {
 }
 
 fn check_grid(sample: &Sample) -> Result<()> {
-    let most = limits::FACES / 2;
+    let most = limits::JOINED;
     match sample.count > most {
         true => Err(Error::usage(format!("count={}: a surface may have {most} points at most", sample.count))),
         false => Ok(()),

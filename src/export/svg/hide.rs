@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use crate::camera::{Dot, Face, Lens};
+use crate::camera::{Dot, Face, Lens, part_inside};
 
 /// A face must be this many units in front of a line to hide it, so that none hides its own edges.
 const CLEARANCE: f32 = 0.2;
@@ -61,14 +61,5 @@ fn hidden(wall: &Wall, ends: [(DVec2, f64); 2]) -> Option<[f32; 2]> {
         let [one, two, three, face] = wall.map(|function| function.dot(at.extend(1.0)));
         [one, two, three, face - nearness]
     });
-    let [mut first, mut last] = [0.0_f64, 1.0];
-    for (start, end) in tests[0].into_iter().zip(tests[1]) {
-        match (start < 0.0, end < 0.0) {
-            (true, true) => return None,
-            (true, false) => first = first.max(start / (start - end)),
-            (false, true) => last = last.min(start / (start - end)),
-            (false, false) => {}
-        }
-    }
-    (first < last).then_some([first as f32, last as f32])
+    part_inside(tests).map(|shares| shares.map(|share| share as f32))
 }
