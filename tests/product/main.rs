@@ -16,6 +16,7 @@ mod music;
 mod pictures;
 mod plotter;
 mod properties;
+mod stored;
 mod support;
 mod time;
 mod video;
