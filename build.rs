@@ -41,11 +41,12 @@ fn generate() -> Result<()> {
             preset.about("#")
         )?;
     }
-    let code = format!(
-        "{modules}pub(super) const SKETCHES: &[Sketch] = &[{sketch_rows}];\n\
-         pub(super) const PRESETS: &[Preset] = &[{preset_rows}];"
-    );
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("built_in.rs"), code)?)
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(
+        folder.join("sketches.rs"),
+        format!("{modules}pub(super) const SKETCHES: &[Sketch] = &[{sketch_rows}];"),
+    )?;
+    Ok(fs::write(folder.join("presets.rs"), format!("&[{preset_rows}]"))?)
 }
 
 fn entries(folder: &str, extension: &str) -> Result<Vec<Entry>> {

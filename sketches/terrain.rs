@@ -13,6 +13,7 @@ pub fn sketch(p: &mut Params) -> Scene {
     .moved(0.0, -260.0, 0.0)
     .brightened(3.0)
     .with("count", 160_000)
+    .with("speed", 200)
     .with("radius", 1.4)
     .with("palette", "neon")
     .with("center_y", 120)

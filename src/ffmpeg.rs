@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::ops::Range;
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
@@ -16,25 +15,35 @@ const SOUND_FORMATS: &str = "mp3,wav,w64,flac,ogg,aac,aiff,caf,mov,matroska,asf,
 /// MP4 and MOV, and WebM.
 const VIDEO_FORMATS: &str = "mov,matroska";
 
-/// The stream that [`sound_input`] makes, for `-map`.
-pub(crate) const SOUND: &str = "[sound]";
-
 /// A path that ffmpeg cannot take for an option or a URL.
 pub(crate) fn file(path: &Path) -> OsString {
     [OsStr::new("file:"), path.as_os_str()].into_iter().collect()
 }
 
-/// The arguments that decode some seconds of a user's file into [`SOUND`]. They must come before any other input.
+/// Decodes the first sound track of a user's file to bare stereo samples in a raw format, such as `f32le`.
 ///
-/// The samples are timed by counting them, so a muxer puts each where the analysis heard it, whatever gaps or offset
-/// the file's own timestamps have.
-pub(crate) fn sound_input(path: &Path, Range { start, end }: Range<f64>) -> Vec<OsString> {
-    let mut args = input(path, SOUND_FORMATS);
-    args.extend([
-        "-filter_complex".into(),
-        format!("[0:a:0]asetpts=N/SR/TB,atrim={start:.6}:{end:.6},asetpts=N/SR/TB{SOUND}").into(),
-    ]);
-    args
+/// Every use of a song goes through here and tells the time by counting samples, so they all agree, whatever gaps,
+/// offsets or changes of rate the file has.
+pub(crate) fn decode_sound(path: &Path, rate: usize, format: &str) -> Result<Process<ChildStdout>> {
+    // Fewer and larger writes than one for each packet, which would keep waking the reader.
+    let output = format!("-map 0:a:0 -ac 2 -ar {rate} -f {format} -flush_packets 0 pipe:1");
+    Process::reading("ffmpeg", input(path, SOUND_FORMATS).into_iter().chain(output.split(' ').map(OsString::from)))
+}
+
+/// Refuses an ffmpeg that is missing, or was built without one of some encoders.
+pub(crate) fn check_encoders<'a>(needed: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    let mut listing = Process::reading("ffmpeg", ["-encoders"])?;
+    let list = io::read_to_string(listing.output()).map_err(Error::failure)?;
+    listing.finish()?;
+    let is_listed = |name: &str| list.lines().any(|line| line.split_whitespace().nth(1) == Some(name));
+    needed.into_iter().find(|name| !is_listed(name)).map_or(Ok(()), |name| Err(no_encoder(name)))
+}
+
+fn no_encoder(name: &str) -> Error {
+    Error::failure(format!(
+        "this ffmpeg has no `{name}` encoder; use another format, or put a full build on the PATH (Homebrew's is \
+         `ffmpeg-full`)"
+    ))
 }
 
 fn input(path: &Path, formats: &str) -> Vec<OsString> {
@@ -86,11 +95,6 @@ impl Process<ChildStdin> {
 }
 
 impl Process<ChildStdout> {
-    /// Starts ffmpeg with arguments that read a user's file and write to `pipe:1`.
-    pub fn decoder(args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Self> {
-        Self::reading("ffmpeg", args)
-    }
-
     fn reading(name: &'static str, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<Self> {
         let mut program = Program::start(name, args, Job::Read)?;
         Ok(Self { pipe: program.child.stdout.take().expect("a reader's output is piped"), program })
@@ -134,6 +138,9 @@ impl Program {
             Job::Read => command.stdin(Stdio::null()).stdout(Stdio::piped()),
             Job::Write => command.stdin(Stdio::piped()).stdout(Stdio::null()),
         };
+        // A terminal sends Ctrl-C to a whole group. It is for us to stop the program, so that we know why it ended.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn().map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::failure(format!(
                 "video and sound need `{name}`, which is not on the PATH; install it with `apt install ffmpeg`, \
@@ -161,10 +168,8 @@ impl Program {
         Err(if matches!(status.code(), None | Some(255)) {
             Error::failure(format!("{name} was stopped ({status}); if you did not stop it, it may be short of memory"))
         } else if let Some(encoder) = log.split("Unknown encoder '").nth(1).and_then(|rest| rest.split('\'').next()) {
-            Error::failure(format!(
-                "this ffmpeg has no `{encoder}` encoder; install a full build, or use another format"
-            ))
-        } else if log.contains("':a:0'") && log.contains("matches no streams") {
+            no_encoder(encoder)
+        } else if log.contains("matches no streams") {
             Error::usage("there is no sound in the file")
         } else if self.job == Job::Read {
             Error::usage(format!("the file is damaged, or of a kind that cannot be used here ({name} says: {log})"))

@@ -27,6 +27,10 @@ mod error;
 
 pub mod limits;
 
+mod sync;
+
+mod signals;
+
 mod ffmpeg;
 
 mod sound;
@@ -53,10 +57,10 @@ mod cli;
 pub use camera::perspective;
 pub use cli::main;
 pub use error::{Error, Result};
-pub use export::{Codec, Export, Job, Progress, Shard};
+pub use export::{Export, Job, Progress, Shard};
 pub use library::{Entry, Library};
 pub use player::{Player, Sketch};
-pub use recipe::{Params, Rate, Recipe, Size};
+pub use recipe::{Codec, Params, Rate, Recipe, Size};
 pub use render::{Device, Frame, Pixel, Renderer};
 
 /// All that a sketch needs.

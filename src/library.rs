@@ -6,23 +6,13 @@ use std::path::Path;
 
 use crate::error::{Error, Result, did_you_mean};
 use crate::player::{Player, Sketch};
-use crate::recipe::Recipe;
+use crate::recipe::{Preset, Recipe};
 use crate::{export, limits};
 
 mod built_in {
-    use super::{Preset, Sketch};
+    use super::Sketch;
 
-    include!(concat!(env!("OUT_DIR"), "/built_in.rs"));
-}
-
-/// The parameters that name files.
-pub(crate) const FILES: [&str; 2] = ["file", "audio"];
-
-/// A recipe that is built in.
-struct Preset {
-    name: &'static str,
-    about: &'static str,
-    text: &'static str,
+    include!(concat!(env!("OUT_DIR"), "/sketches.rs"));
 }
 
 /// The sketches and presets that can be asked for by name. The default holds those that are built in.
@@ -91,7 +81,7 @@ impl Library {
     }
 
     fn presets(&self) -> impl Iterator<Item = &'static Preset> {
-        built_in::PRESETS.iter().filter(|preset| self.sketches.iter().all(|sketch| sketch.name != preset.name))
+        Preset::ALL.iter().filter(|preset| self.sketches.iter().all(|sketch| sketch.name != preset.name))
     }
 
     fn sketch(&self, name: &str) -> Result<Sketch> {
@@ -103,10 +93,8 @@ impl Library {
 
     /// Lays a recipe that names a preset over that preset.
     fn expand(&self, mut recipe: Recipe) -> Result<Recipe> {
-        if let Some(preset) = self.presets().find(|preset| preset.name.eq_ignore_ascii_case(&recipe.sketch)) {
-            let mut base = Recipe::from_toml(preset.text).map_err(|error| error.at(preset.name))?;
-            base.inherit();
-            recipe = recipe.over(base);
+        if self.sketch(&recipe.sketch).is_err() {
+            recipe = recipe.over_its_preset()?;
         }
         recipe.sketch = self.sketch(&recipe.sketch)?.name.to_owned();
         Ok(recipe)
@@ -122,10 +110,10 @@ fn read(path: &Path) -> Result<Recipe> {
     let mut recipe = match &carried {
         Some(text) => Recipe::from_toml(text)?,
         None if path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("toml")) => {
-            let mut text = String::new();
+            let mut bytes = Vec::new();
             let file = File::open(path).map_err(unreadable)?;
-            file.take(limits::RECIPE_BYTES as u64 + 1).read_to_string(&mut text).map_err(unreadable)?;
-            Recipe::from_toml(&text)?
+            file.take(limits::RECIPE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+            Recipe::from_toml(&encoding_rs::UTF_8.decode(&bytes).0)?
         }
         None => {
             return Err(Error::usage(
@@ -135,11 +123,9 @@ fn read(path: &Path) -> Result<Recipe> {
     };
 
     // A path is relative to the recipe. An export may come from a stranger, so it can name only a file beside it.
-    for name in FILES {
-        if let Some(file) = recipe.get(name).filter(|file| !file.is_empty()).map(Path::new) {
-            let file = if carried.is_some() { file.file_name().unwrap_or_default().as_ref() } else { file };
-            recipe.set(name, path.with_file_name("").join(file).display());
-        }
+    for (name, file) in recipe.clone().files() {
+        let file = if carried.is_some() { file.file_name().unwrap_or_default().as_ref() } else { file };
+        recipe.set(name, path.with_file_name("").join(file).display());
     }
     if carried.is_some() {
         recipe.inherit();

@@ -12,6 +12,8 @@ pub const RINGS: usize = 10_000;
 pub const SIDE: u32 = 65_536;
 /// Pixels in a frame of an animation or a row of a sheet, which cannot be drawn in strips.
 pub const MOVING_PIXELS: usize = 1 << 28;
+/// Pixels in a frame of video. With the margin that ffmpeg adds, a little more would pass its own limit.
+pub const VIDEO_PIXELS: usize = 16_000 * 16_000;
 /// Frames in one export.
 pub const FRAMES: u64 = 10_000_000;
 /// Seconds: the longest loop and the latest moment.

@@ -6,7 +6,7 @@ use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use glam::{Vec2, Vec4};
 
 use super::sight::{LANES, Positions, Projected, Sight};
-use super::{Blur, Cut, Dot, Marks, Streak};
+use super::{Cut, Dot, Marks, Streak};
 use crate::recipe::shared::Style;
 
 /// Points that are culled together, so that those in view can be shaded in full vectors.
@@ -47,6 +47,7 @@ impl Sight<'_> {
         let [x, y, z] = [&points.x, &points.y, &points.z].map(|values| &values[range.clone()]);
         let largest = self.look.largest(self.geometry);
         let (size, near) = (self.viewport.size.as_vec2(), self.lens().near());
+        let opened = (self.shot.blur.shutter > 0.0).then_some(&self.placement.opened);
 
         let mut count = 0;
         let mut index = u32x16::from_fn(simd, |lane| (range.start + lane) as u32);
@@ -55,8 +56,8 @@ impl Sight<'_> {
             let head = self.project(simd, &self.placement.now, &positions);
             let reach = head.radius.mul_add(largest, FRINGE);
             let (mut left, mut right, mut top, mut bottom) = (head.x, head.x, head.y, head.y);
-            if self.shot.blur != Blur::None {
-                let Projected { x, y, .. } = self.project(simd, &self.placement.before, &positions);
+            for earlier in self.placement.trail.iter().chain(opened) {
+                let Projected { x, y, .. } = self.project(simd, earlier, &positions);
                 (left, right, top, bottom) = (left.min(x), right.max(x), top.min(y), bottom.max(y));
             }
             let outside = (left - size.x).max(-right).max((top - size.y).max(-bottom));
@@ -88,29 +89,52 @@ impl Sight<'_> {
         let seen = self.see(simd, positions, indices);
         let style = self.look.style;
         let still = if style == Style::Squares { &mut marks.squares } else { &mut marks.dots };
-        if self.shot.blur == Blur::None && style != Style::Nodes && self.placement.age.is_none() {
+        if self.shot.blur.is_none() && style != Style::Nodes && self.placement.age.is_none() {
             return self.extend(still, &seen, count);
         }
 
-        let tails = self.project(simd, &self.placement.before, positions);
-        for lane in (0..count).filter(|&lane| seen.gains[lane] > 0.0) {
-            let mut dot = self.dot(&seen, lane);
-            dot.radius *= if style == Style::Nodes { NODE } else { 1.0 };
-            let at = Vec2::new(tails.x[lane], tails.y[lane]);
-            let tail = self.in_front(&dot, &Dot { at, z: tails.z[lane], radius: 0.0, color: Vec4::ZERO });
-            let inward = (tail.at - dot.at).normalize_or_zero();
-            match self.shot.blur {
-                Blur::Shutter if tail.at.distance_squared(dot.at) > 1e-4 => {
-                    // A moving square leaves the streak of a round dot with the same area.
-                    dot.radius *= if style == Style::Squares { std::f32::consts::FRAC_2_SQRT_PI } else { 1.0 };
-                    marks.streaks.push(Streak { dot, from: tail.at });
-                    continue;
-                }
-                Blur::Trail => self.stroke([dot, tail], [Cut::square(inward), Cut::square(-inward)], marks),
-                _ => {}
-            }
-            if style == Style::Squares { &mut marks.squares } else { &mut marks.dots }.push(dot);
+        let mut heads = [Dot::default(); LANES];
+        let lit = (0..count).filter(|&lane| seen.gains[lane] > 0.0);
+        for lane in lit.clone() {
+            heads[lane] = self.dot(&seen, lane);
+            heads[lane].radius *= if style == Style::Nodes { NODE } else { 1.0 };
         }
+
+        let mut ends = heads.map(|head| Dot { color: head.color * self.look.trail_gain, ..head });
+        for (part, earlier) in self.placement.trail.iter().enumerate() {
+            let bends = self.project(simd, earlier, positions);
+            // Width and light fall evenly to nothing over the parts that are left.
+            let kept = 1.0 - 1.0 / (self.placement.trail.len() - part) as f32;
+            for lane in lit.clone() {
+                let from = ends[lane];
+                ends[lane] = bends.dot(lane, from.radius * kept, from.color * kept);
+                if from.z > self.lens().near() {
+                    let to = self.in_front(&from, &ends[lane]);
+                    let inward = (to.at - from.at).normalize_or_zero();
+                    self.stroke([from, to], [Cut::square(inward), Cut::square(-inward)], marks);
+                }
+            }
+        }
+
+        let opened = self.project(simd, &self.placement.opened, positions);
+        for lane in lit {
+            let mut dot = heads[lane];
+            let from = self.in_front(&dot, &opened.dot(lane, 0.0, Vec4::ZERO)).at;
+            if self.shot.blur.shutter > 0.0 && from.distance_squared(dot.at) > 1e-4 {
+                // A moving square leaves the streak of a round dot with the same area.
+                dot.radius *= if style == Style::Squares { std::f32::consts::FRAC_2_SQRT_PI } else { 1.0 };
+                marks.streaks.push(Streak { dot, from });
+            } else {
+                if style == Style::Squares { &mut marks.squares } else { &mut marks.dots }.push(dot);
+            }
+        }
+    }
+}
+
+impl<S: Simd> Projected<S> {
+    #[inline(always)]
+    fn dot(&self, lane: usize, radius: f32, color: Vec4) -> Dot {
+        Dot { at: Vec2::new(self.x[lane], self.y[lane]), z: self.z[lane], radius, color }
     }
 }
 

@@ -3,16 +3,22 @@
 //! The copies are fixed in the layer's own space, so another frame, lens or angle reveals and crops stars, and never
 //! deals new ones.
 
-use glam::{Affine3A, DVec3, Vec3, Vec4};
+use glam::{Affine3A, DVec3, Vec2, Vec3, Vec4};
 
 use super::placement::z_row;
 use super::{Placement, Progress, Shot, Subject, Viewport};
+use crate::recipe::shared::Tiling;
 use crate::scene::{Flow, TILE};
 
-/// The far end draws in rather than show more tiles than this.
-const MOST_TILES: f32 = 12.0;
-/// The most copies along one axis, for the views in which drawing in does not help.
-const MOST_COPIES: f64 = 8.0;
+/// The frame that sets how far a field is seen, in units. One of another shape shows more or less of the same field.
+const USUAL_FRAME: Vec2 = Vec2::new(1920.0, 1080.0);
+/// The far end draws in rather than show more tiles than this in that frame.
+const USUAL_TILES: f32 = 12.0;
+/// The most copies along one axis in that frame, for the views in which drawing in does not help.
+const USUAL_COPIES: f32 = 8.0;
+/// The most copies along one axis, and in all, in a frame of any shape.
+const MOST_COPIES: f32 = 128.0;
+const MOST_TILES: u32 = 512;
 
 /// How a layer repeats along one axis.
 #[derive(Clone, Copy)]
@@ -33,18 +39,18 @@ impl Axis {
     }
 
     /// Each point wraps alone, into as few periods as cover the window.
-    fn wrapped(scale: f32, period: f64, moved: f64, [low, high]: [f64; 2]) -> Self {
-        let copies = ((high - low) / period - 1e-3).ceil().clamp(1.0, MOST_COPIES);
+    fn wrapped(scale: f32, period: f64, moved: f64, [low, high]: [f64; 2], most: f64) -> Self {
+        let copies = ((high - low) / period - 1e-3).ceil().clamp(1.0, most);
         let origin = low.midpoint(high) - copies * period / 2.0;
         let (stretch, shift) = ((f64::from(scale) / period) as f32, ((moved - origin) / period).rem_euclid(1.0) as f32);
         Self { stretch, shift, wrap: 1.0, scale: period as f32, origin, period, copies: copies as u32 }
     }
 
     /// Points that lines or faces join must stay together, so whole copies are laid end to end.
-    fn laid(scale: f32, period: f64, moved: f64, [low, high]: [f64; 2], bounds: [f32; 2]) -> Self {
+    fn laid(scale: f32, period: f64, moved: f64, [low, high]: [f64; 2], most: f64, bounds: [f32; 2]) -> Self {
         let [from, to] = bounds.map(|bound| f64::from(bound * scale) + moved);
         let (first, last) = (((low - to) / period).ceil(), ((high - from) / period).floor());
-        let copies = (last - first + 1.0).clamp(0.0, MOST_COPIES);
+        let copies = (last - first + 1.0).clamp(0.0, most);
         let origin = moved + ((first + last + 1.0 - copies) / 2.0).round() * period;
         Self { origin, period, copies: copies as u32, ..Self::single(scale) }
     }
@@ -52,7 +58,7 @@ impl Axis {
 
 pub(super) fn place(shot: &Shot, subject: &Subject, viewport: &Viewport) -> Vec<Placement> {
     let (travel, spin) = (subject.travel, subject.spin);
-    let overshoot = [travel.overshoot(1.0), spin.overshoot(1.0)];
+    let overshoot = [travel.overshoot(), spin.overshoot()];
     if overshoot == [0.0; 2] {
         return copies(shot, subject, viewport, travel, spin);
     }
@@ -70,50 +76,72 @@ pub(super) fn place(shot: &Shot, subject: &Subject, viewport: &Viewport) -> Vec<
 
 fn copies(shot: &Shot, subject: &Subject, viewport: &Viewport, travel: Progress, spin: Progress) -> Vec<Placement> {
     let (fov, depth, scale) = (shot.lens.fov, f64::from(shot.depth), subject.pose.scale);
-    let view = shot.view_of(subject) * subject.spun(spin.done);
-    let earlier = shot.view_of(subject)
-        * subject.spun(spin.done - spin.lately)
-        * Affine3A::from_translation(Vec3::Z * (travel.lately * depth) as f32);
+    let transform = |lengths: f64, turns: f64| {
+        shot.view_of(subject)
+            * subject.spun(spin.done - turns)
+            * Affine3A::from_translation(Vec3::Z * (lengths * depth) as f32)
+    };
 
     // A tiled layer ends at a distance from the eye. Any other is a box of its own, which turns with the scene.
     let tiled = matches!(subject.flow, Flow::Field { tiled: true } | Flow::Ground);
     let length = if tiled { reach(shot, viewport, scale) } else { shot.depth };
-    let ([low, high], z_of) = match tiled {
-        true => (window(shot, viewport, length, &view.inverse()), z_row(&view)),
-        false => ([0.0, depth].map(|z| DVec3::Z * (z - f64::from(fov))), Vec4::Z),
+    let ([low, high], z_of) = if tiled {
+        // A star that has turned out of the view may have left a long trail in it.
+        let shares = subject.trail_shares(shot);
+        let turns = (shares.len() > 1).then_some(shares).into_iter().flatten().map(|share| spin.in_trail * share);
+        let seen = |turns| window(shot, viewport, length, &transform(0.0, turns).inverse());
+        let union = |[low, high]: [DVec3; 2], other: [DVec3; 2]| [low.min(other[0]), high.max(other[1])];
+        (turns.map(seen).fold(seen(0.0), union), z_row(&transform(0.0, 0.0)))
+    } else {
+        ([0.0, depth].map(|z| DVec3::Z * (z - f64::from(fov))), Vec4::Z)
     };
     let deep = (z_of + Vec4::W * fov) / length;
 
     let joined = !subject.geometry.paths.is_empty() || !subject.geometry.triangles.is_empty();
-    let repeating = |axis: usize, scale: f32, period: f64, moved: f64| match joined {
-        true => Axis::laid(scale, period, moved, [low[axis], high[axis]], subject.geometry.bounds.map(|end| end[axis])),
-        false => Axis::wrapped(scale, period, moved, [low[axis], high[axis]]),
+    let axes_within = |most: f64| {
+        let repeating = |axis: usize, scale: f32, period: f64, moved: f64| {
+            let (window, bounds) = ([low[axis], high[axis]], subject.geometry.bounds.map(|end| end[axis]));
+            match joined {
+                true => Axis::laid(scale, period, moved, window, most, bounds),
+                false => Axis::wrapped(scale, period, moved, window, most),
+            }
+        };
+        let sideways = |axis: usize, repeats: bool| match repeats {
+            true => repeating(axis, scale, f64::from(TILE[axis] * scale), 0.0),
+            false => Axis::single(scale),
+        };
+        let z_scale = if subject.flow == Flow::Points { scale } else { shot.depth / TILE.z };
+        [
+            sideways(0, tiled),
+            sideways(1, tiled && subject.flow != Flow::Ground),
+            repeating(2, z_scale, depth, -travel.done.rem_euclid(1.0) * depth),
+        ]
     };
-    let sideways = |axis: usize, repeats: bool| match repeats {
-        true => repeating(axis, scale, f64::from(TILE[axis] * scale), 0.0),
-        false => Axis::single(scale),
-    };
-    let z_scale = if subject.flow == Flow::Points { scale } else { shot.depth / TILE.z };
-    let axes = [
-        sideways(0, tiled),
-        sideways(1, tiled && subject.flow != Flow::Ground),
-        repeating(2, z_scale, depth, -travel.done.rem_euclid(1.0) * depth),
-    ];
+    let breadth = (viewport.size.as_vec2() / viewport.unit / USUAL_FRAME).max_element().round().max(1.0);
+    let mut most = f64::from((USUAL_COPIES * breadth).min(MOST_COPIES));
+    while axes_within(most).iter().map(|axis| axis.copies).product::<u32>() > MOST_TILES {
+        most -= 1.0;
+    }
+    let axes = axes_within(most);
 
     let vector = |part: fn(Axis) -> f32| Vec3::from(axes.map(part));
+    let is_varied = shot.tiling == Tiling::Varied && subject.flow == Flow::Field { tiled: true };
     let [across, up, away] = axes.map(|axis| axis.copies);
     let cells = (0..away).flat_map(|z| (0..up).flat_map(move |y| (0..across).map(move |x| [x, y, z])));
     cells
         .map(|cell| {
             let corner = [0, 1, 2].map(|axis| (axes[axis].origin + axes[axis].period * f64::from(cell[axis])) as f32);
-            let unwrap = Affine3A::from_translation(corner.into()) * Affine3A::from_scale(vector(|axis| axis.scale));
-            let deep = (deep.truncate() * vector(|axis| axis.scale)).extend(deep.dot(Vec3::from(corner).extend(1.0)));
+            let (corner, sides) = (Vec3::from(corner), vector(|axis| axis.scale));
+            let unwrap = Affine3A::from_translation(corner) * Affine3A::from_scale(sides);
+            let deep = (deep.truncate() * sides).extend(deep.dot(corner.extend(1.0)));
             Placement {
                 stretch: vector(|axis| axis.stretch),
                 shift: vector(|axis| axis.shift),
                 wrap: vector(|axis| axis.wrap),
+                // The tile at the origin is as it was dealt.
+                tile: Some((corner / sides).truncate()).filter(|tile| is_varied && *tile != Vec2::splat(-0.5)),
                 fade: shot.fade_of(subject, length),
-                ..Placement::rigid(view * unwrap, earlier * unwrap, deep)
+                ..Placement::rigid(shot, subject, |lengths, turns| transform(lengths, turns) * unwrap, deep)
             }
         })
         .collect()
@@ -121,9 +149,10 @@ fn copies(shot: &Shot, subject: &Subject, viewport: &Viewport, travel: Progress,
 
 /// How far from the eye a tiled layer is seen: its depth, unless that would take too many tiles.
 fn reach(shot: &Shot, viewport: &Viewport, scale: f32) -> f32 {
-    let [low, high] = viewport.corners();
-    let tiles = (high - low) / (TILE.truncate() * scale);
-    let smallest = (tiles.element_product() / MOST_TILES).sqrt().max(tiles.max_element() / MOST_COPIES as f32);
+    let ([low, high], tile) = (viewport.corners(), TILE.truncate() * scale);
+    let usual = ((USUAL_FRAME / tile).element_product() / USUAL_TILES).sqrt();
+    // Only a frame that is tens of times as long as it is high needs the second bound.
+    let smallest = usual.max(((high - low) / tile).max_element() / MOST_COPIES);
     (shot.lens.depth_of(smallest) + shot.lens.fov).clamp(shot.depth / 1000.0, shot.depth)
 }
 

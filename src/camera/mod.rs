@@ -35,7 +35,7 @@ pub(crate) use {
     dots::FRINGE,
     lens::LARGEST_SCALE,
     placement::{Fade, RESTART},
-    sight::{DIMMEST, DWARF, MIXERS, RAREST},
+    sight::{DIMMEST, DWARF, MIXERS, RAREST, SHEAR},
 };
 
 use crate::recipe::Size;
@@ -68,6 +68,13 @@ pub(crate) enum Part {
     Triangles,
     Paths,
     Points,
+}
+
+impl Piece {
+    /// The same work, as a piece for each placement, with that placement's number.
+    pub fn by_placement(&self) -> impl Iterator<Item = (usize, Self)> {
+        self.placements.clone().map(|number| (number, Self { placements: number..number + 1, ..self.clone() }))
+    }
 }
 
 impl<'a> Camera<'a> {

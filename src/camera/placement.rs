@@ -2,30 +2,37 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
-use super::{Progress, Shot, Subject, Viewport, lattice};
+use super::{Shot, Subject, Viewport, lattice};
 use crate::scene::Flow;
 
-/// The share of a loop in which a star or ring fades out before its own clock starts again, and back in after.
+/// The share of a loop in which a star fades out before its own clock starts again, and back in after.
 pub(crate) const RESTART: f32 = 0.1;
 
+/// A trail bends at each of so many degrees that its dot has turned, and at most so often.
+const BEND: f64 = 8.0;
+const MOST_BENDS: f64 = 180.0;
+
 /// One copy of a layer's geometry: a tile of a field, a ring of a tunnel, or a solid.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Placement {
     /// A point is multiplied by `stretch`, moved by `shift`, and wrapped into 0 to 1 on each axis where `wrap` is 1.
     pub stretch: Vec3,
     pub shift: Vec3,
     pub wrap: Vec3,
+    /// If tiles are to differ: what takes a wrapped x and y to their place in the field, counted in tiles.
+    pub tile: Option<Vec2>,
     /// Takes a wrapped point to the camera's space.
     pub now: Affine3A,
     /// The same when the shutter opened. It takes the same wrapped point, so no streak crosses the field.
-    pub before: Affine3A,
+    pub opened: Affine3A,
+    /// The same at each bend of a trail, and at its end.
+    pub trail: Vec<Affine3A>,
     /// The dot product of this and a wrapped point is how deep that is in the field, from 0 at the eye to 1.
     pub deep: Vec4,
     /// Without it, the layer has no ends.
     pub fade: Option<Fade>,
-    pub gain: f32,
     /// If each point runs on a clock of its own: the age, in loops, of one that started at phase 0.
     pub age: Option<f32>,
 }
@@ -49,9 +56,13 @@ pub(super) fn place(shot: &Shot, subject: &Subject, viewport: &Viewport) -> Vec<
 }
 
 impl Placement {
-    pub(super) fn rigid(now: Affine3A, before: Affine3A, deep: Vec4) -> Self {
-        let (stretch, shift, wrap) = (Vec3::ONE, Vec3::ZERO, Vec3::ZERO);
-        Self { stretch, shift, wrap, now, before, deep, fade: None, gain: 1.0, age: None }
+    /// `transform` gives where a copy was, so many lengths of the field and so many turns ago.
+    pub(super) fn rigid(shot: &Shot, subject: &Subject, transform: impl Fn(f64, f64) -> Affine3A, deep: Vec4) -> Self {
+        let Subject { travel, spin, .. } = subject;
+        let (now, opened) = (transform(0.0, 0.0), transform(travel.in_shutter, spin.in_shutter));
+        let bends = subject.trail_shares(shot).map(|share| transform(travel.in_trail * share, spin.in_trail * share));
+        let (stretch, shift, wrap, trail) = (Vec3::ONE, Vec3::ZERO, Vec3::ZERO, bends.collect());
+        Self { stretch, shift, wrap, tile: None, now, opened, trail, deep, fade: None, age: None }
     }
 }
 
@@ -71,6 +82,13 @@ impl Shot {
 }
 
 impl Subject {
+    /// How far along a trail each of its straight parts ends.
+    pub(super) fn trail_shares(&self, shot: &Shot) -> impl ExactSizeIterator<Item = f64> {
+        let twist = f64::from(self.tunnel.twist.to_degrees()) * self.travel.in_trail;
+        let parts = (((360.0 * self.spin.in_trail).abs() + twist.abs()) / BEND).ceil().clamp(1.0, MOST_BENDS);
+        (1..if shot.blur.trail > 0.0 { parts as u32 + 1 } else { 1 }).map(move |part| f64::from(part) / parts)
+    }
+
     pub(super) fn spun(&self, turns: f64) -> Affine3A {
         Affine3A::from_quat(Quat::from_axis_angle(self.pose.spin_axis, turns.rem_euclid(1.0) as f32 * TAU))
     }
@@ -82,40 +100,19 @@ pub(super) fn z_row(transform: &Affine3A) -> Vec4 {
 }
 
 fn standing(shot: &Shot, subject: &Subject) -> Placement {
-    let Progress { done, lately, .. } = subject.spin;
     let scale = Affine3A::from_scale(Vec3::splat(subject.pose.scale));
-    let [now, before] = [done, done - lately].map(|turns| shot.view_of(subject) * subject.spun(turns) * scale);
+    let transform = |_, turns: f64| shot.view_of(subject) * subject.spun(subject.spin.done - turns) * scale;
     let span = (2.0 * subject.geometry.reach * subject.pose.scale).max(1e-9);
-    Placement::rigid(now, before, (z_row(&now).truncate() / span).extend(0.5))
+    Placement::rigid(shot, subject, transform, (z_row(&transform(0.0, 0.0)).truncate() / span).extend(0.5))
 }
 
 fn tunnel_ring(shot: &Shot, subject: &Subject, ring: usize) -> Placement {
-    let tunnel = &subject.tunnel;
-    let spacing = 1.0 / tunnel.rings as f64;
-    let (mut travel, mut spin, mut gain) = (subject.travel, subject.spin, 1.0);
-
-    // A loop that does not end with every ring in another's place sets each back by the difference, at a moment of
-    // its own and behind a fade. The golden ratio keeps neighbours' moments apart, so that no gap shows. But rings
-    // that are turned back go in order, or two tunnels at different angles would be shuffled together.
-    let overshoot = [travel.overshoot(spacing), spin.overshoot(1.0)];
-    if overshoot != [0.0; 2] {
-        let turn = if overshoot[1] == 0.0 {
-            (0.5 + 0.618_034 * ring as f32).fract()
-        } else {
-            (ring as f32 + 0.5) * spacing as f32
-        };
-        let restart = RESTART + (1.0 - 2.0 * RESTART) * turn;
-        let since = shot.phase as f32 - restart;
-        let rise = (since.abs() / RESTART).min(1.0);
-        gain = rise * rise * (3.0 - 2.0 * rise);
-        if since > 0.0 {
-            (travel, spin) = (travel.less(overshoot[0]), spin.less(overshoot[1]));
-        }
-    }
-
+    let Subject { tunnel, travel, spin, .. } = subject;
     // Ring 0 starts at z = 0.
-    let deep = (f64::from(shot.lens.fov / shot.depth) + ring as f64 * spacing - travel.done).rem_euclid(1.0) as f32;
-    let transform = |deep: f32, turns: f64| {
+    let start = f64::from(shot.lens.fov / shot.depth) + ring as f64 * (1.0 / tunnel.rings as f64);
+    let deep = (start - travel.done).rem_euclid(1.0) as f32;
+    let transform = |lengths: f64, turns: f64| {
+        let deep = deep + lengths as f32;
         // The tunnel winds in a figure of eight that drifts over the loop, and it keeps its mouth at the eye.
         let angle = TAU * (0.75 * deep + shot.phase as f32);
         let wind = Vec3::new(angle.sin(), 0.5 * (2.0 * angle).sin(), 0.0) * tunnel.sway * 2.0 * deep;
@@ -123,10 +120,9 @@ fn tunnel_ring(shot: &Shot, subject: &Subject, ring: usize) -> Placement {
         let twist = Quat::from_rotation_z(tunnel.twist * (deep - shot.lens.fov / shot.depth));
         shot.view_of(subject)
             * Affine3A::from_rotation_translation(twist, along + wind)
-            * subject.spun(turns)
+            * subject.spun(spin.done - turns)
             * Affine3A::from_scale(Vec3::splat(subject.pose.scale))
             * Affine3A::from_translation(-tunnel.pivot)
     };
-    let (now, before) = (transform(deep, spin.done), transform(deep + travel.lately as f32, spin.done - spin.lately));
-    Placement { fade: shot.fade_of(subject, shot.depth), gain, ..Placement::rigid(now, before, Vec4::W * deep) }
+    Placement { fade: shot.fade_of(subject, shot.depth), ..Placement::rigid(shot, subject, transform, Vec4::W * deep) }
 }

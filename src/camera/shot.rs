@@ -6,7 +6,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::Lens;
 use crate::recipe::Palette;
-use crate::recipe::shared::{ColorBy, Style};
+use crate::recipe::shared::{ColorBy, Style, Tiling};
 use crate::scene::{Flow, Geometry, Pose};
 
 #[derive(Clone, Debug)]
@@ -24,15 +24,23 @@ pub(crate) struct Shot {
     /// From 0 up to 1 over the slowest twinkle.
     pub flicker: f32,
     pub blur: Blur,
+    pub tiling: Tiling,
     pub subjects: Vec<Subject>,
 }
 
 /// What a moving dot leaves behind it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Blur {
-    None,
-    Shutter,
-    Trail,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Blur {
+    /// Seconds over which it is smeared.
+    pub shutter: f64,
+    /// Seconds of its path that taper off behind it.
+    pub trail: f64,
+}
+
+impl Blur {
+    pub fn is_none(self) -> bool {
+        self == Self::default()
+    }
 }
 
 /// One layer in front of the camera.
@@ -58,8 +66,10 @@ pub(crate) struct Progress {
     pub done: f64,
     /// In one whole loop; 0 if it does not repeat.
     pub per_loop: f64,
-    /// While the shutter was open, or the trail was laid.
-    pub lately: f64,
+    /// While the shutter was open.
+    pub in_shutter: f64,
+    /// While the trail was laid.
+    pub in_trail: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,25 +94,17 @@ pub(crate) struct Look {
     pub color_by: ColorBy,
     /// A factor on each channel of every colour.
     pub gain: Vec4,
+    /// A further factor on the trails.
+    pub trail_gain: f32,
     /// Decides which points are the bright ones.
     pub salt: u32,
 }
 
 impl Progress {
-    /// How far a loop overshoots the nearest whole number of repeats.
-    pub fn overshoot(&self, repeat: f64) -> f64 {
-        let overshoot = self.per_loop - (self.per_loop / repeat).round() * repeat;
+    /// How far a loop overshoots the nearest whole number.
+    pub fn overshoot(&self) -> f64 {
+        let overshoot = self.per_loop - self.per_loop.round();
         if overshoot.abs() < 1e-7 { 0.0 } else { overshoot }
-    }
-
-    /// The same motion, sped up or slowed down to a whole number of repeats in a loop.
-    pub fn rounded(self) -> Self {
-        if self.overshoot(1.0) == 0.0 {
-            return self;
-        }
-        let per_loop = self.per_loop.abs().round().max(1.0).copysign(self.per_loop);
-        let factor = per_loop / self.per_loop;
-        Self { done: self.done * factor, per_loop, lately: self.lately * factor }
     }
 
     /// The same motion, set back by some amount.

@@ -1,6 +1,6 @@
 //! Projects and shades points, sixteen at a time.
 
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 use glam::{Affine3A, Vec2, Vec4};
 
 use super::dots::NODE;
@@ -19,6 +19,10 @@ pub(crate) const DIMMEST: f32 = 0.25;
 pub(crate) const RAREST: f32 = 1.3e-4;
 /// Odd numbers that mix bits well.
 pub(crate) const MIXERS: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
+
+/// Lengths of the field by which stars are moved in z, for each tile that they lie beyond the middle one in x and in
+/// y. This shear keeps any two tiles from matching, and leaves no seam between them.
+pub(crate) const SHEAR: [f32; 2] = [0.618_034, 0.414_213_6];
 
 /// x, y and z of sixteen points.
 pub(super) type Positions<S> = [f32x16<S>; 3];
@@ -69,10 +73,16 @@ impl Sight<'_> {
     /// Scrolls points, and brings those that have passed the eye back to the far end.
     #[inline(always)]
     pub(super) fn wrap<S: Simd>(&self, mut positions: Positions<S>) -> Positions<S> {
-        let Placement { stretch, shift, wrap, .. } = self.placement;
-        for (axis, position) in positions.iter_mut().enumerate() {
-            let moved = position.mul_add(stretch[axis], shift[axis]);
-            *position = moved.floor().mul_add(-wrap[axis], moved);
+        let Placement { stretch, shift, wrap, tile, .. } = self.placement;
+        for axis in 0..3 {
+            let mut moved = positions[axis].mul_add(stretch[axis], shift[axis]);
+            if let (2, Some(tile)) = (axis, tile) {
+                for side in 0..2 {
+                    let place = positions[side] + tile[side];
+                    moved = (place - place.clamp(-0.5, 0.5)).mul_add(SHEAR[side], moved);
+                }
+            }
+            positions[axis] = moved.floor().mul_add(-wrap[axis], moved);
         }
         positions
     }
@@ -109,10 +119,18 @@ impl Sight<'_> {
         let (look, placement, points) = (self.look, self.placement, &self.geometry.points);
         let Projected { x, y, z, mut radius } = self.project(simd, &placement.now, positions);
         let index = u32x16::load_array_ref(simd, indices);
-        let luck = hash(index + look.salt);
+        let mut key = index + look.salt;
+        if let Some(tile) = placement.tile {
+            // Each tile has bright stars of its own.
+            for side in 0..2 {
+                let number = (positions[side] + tile[side]).round_ties_even().to_int::<i32x16<S>>();
+                key += number.bitcast::<u32x16<S>>() * MIXERS[side];
+            }
+        }
+        let luck = hash(key);
         let deep = dot(placement.deep, positions);
 
-        let mut gain = f32x16::splat(simd, placement.gain);
+        let mut gain = f32x16::splat(simd, 1.0);
         let mut tone = deep;
         if let Some(Fade { near, far, eye }) = placement.fade {
             gain *= ease(deep * near) * ease(deep.mul_add(-far, far)) * ease((z + self.lens().fov) * eye);

@@ -6,11 +6,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::source::Source;
-use super::terminal::{say, with_progress};
+use super::terminal::{say, with_progress, with_spinner};
 use crate::error::{Error, Result};
-use crate::export::{Codec, Export, Shard};
+use crate::export::{Export, Shard, pattern_of};
 use crate::library::Library;
-use crate::recipe::{Rate, Size, parse_seconds};
+use crate::recipe::{Codec, Rate, Size, parse_millimetres, parse_seconds};
 use crate::render::Device;
 
 const EXAMPLES: &str = "\
@@ -48,17 +48,20 @@ pub(super) struct Args {
     /// Only the Kth of N equal shares of the frames, counted from 1
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// Bits in each channel of a PNG
-    #[arg(long, value_parser = ["8", "16"], default_value = "8")]
-    bits: String,
+    /// Bits in each channel of a PNG [default: 8]
+    #[arg(long, value_parser = ["8", "16"])]
+    bits: Option<String>,
     /// What a .mov holds [default: prores]
     #[arg(long, ignore_case = true)]
     codec: Option<Codec>,
     /// How many pens an SVG's colours are reduced to [default: 1]
     #[arg(long, value_name = "N")]
     pens: Option<NonZero<u8>>,
+    /// How wide a line the pens draw, in millimetres; an SVG has no lines closer than this [default: 0.3]
+    #[arg(long, value_name = "MM", value_parser = parse_millimetres)]
+    pen_width: Option<f64>,
     /// What an SVG leaves blank at each edge, in millimetres [default: 15, or a tenth of a small page]
-    #[arg(long, value_name = "MM", value_parser = |text: &str| text.trim_end_matches("mm").parse::<f64>())]
+    #[arg(long, value_name = "MM", value_parser = parse_millimetres)]
     margin: Option<f64>,
     /// What draws the dots
     #[arg(long, default_value = "cpu", ignore_case = true)]
@@ -75,23 +78,30 @@ impl Args {
     pub fn run(self, library: &Library) -> Result<()> {
         let mut recipe = self.source.recipe(library)?;
         (recipe.size, recipe.fps) = (self.size.or(recipe.size), self.fps.or(recipe.fps));
+        recipe.options.is_16_bit &= self.bits.is_none();
+        // Only a sequence's frames carry both a rate and a time. Given its own folder, such a frame goes on with it.
+        let folder = self.output.as_deref().filter(|_| recipe.fps.is_some() && recipe.time.is_some());
+        let sequence = folder.and_then(|folder| pattern_of(&self.source.sketch, folder));
         let export = Export {
             name: Some(self.source.name(&recipe)),
-            output: self.output,
+            output: sequence.or(self.output),
             time: self.time,
             seconds: self.seconds,
             frames: self.frames,
             shard: self.shard,
-            deep: self.bits == "16",
+            deep: self.bits.is_some_and(|bits| bits == "16"),
             codec: self.codec,
             pens: self.pens,
+            pen_width: self.pen_width,
             margin: self.margin,
             device: self.device,
             resume: self.resume,
             force: self.force,
         };
 
-        let job = export.plan(library.play(&recipe)?)?;
+        let destination = export.destination(&recipe)?;
+        let player = with_spinner("reading", || library.play(&recipe))?;
+        let job = with_spinner("checking the frames", || destination.plan(player))?;
         job.notes().iter().for_each(|note| say("note", note));
         let destination = job.destination().map(Path::to_owned);
         with_progress(|progress| job.run(progress))?.iter().for_each(|note| say("note", note));

@@ -1,13 +1,11 @@
 //! `starcurve params`
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
 use super::source::Source;
 use super::terminal::{print, printable, say};
 use crate::error::Result;
-use crate::library::{FILES, Library};
+use crate::library::Library;
 use crate::recipe::{Declaration, Kind, Reading, shared};
 
 #[derive(clap::Args)]
@@ -22,11 +20,9 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, library: &Library) -> Result<()> {
         let mut recipe = self.source.recipe(library)?;
-        for name in FILES {
-            if let Some(file) = recipe.get(name).filter(|file| !file.is_empty() && !Path::new(file).exists()) {
-                say("note", &format_args!("{file} is missing, so these are the values without it"));
-                recipe.reset(name);
-            }
+        for (name, file) in recipe.clone().files().filter(|(_, file)| !file.exists()) {
+            say("note", &format_args!("{} is missing, so these are the values without it", file.display()));
+            recipe.reset(name);
         }
         let player = library.play(&recipe)?;
         let readings = player.parameters();

@@ -68,22 +68,20 @@ impl Args {
 
     #[cfg(feature = "window")]
     pub fn run(self, library: Library) -> Result<()> {
-        use crate::window::{self, Ending, Opening, Start};
+        use super::terminal::{print, printable, say, with_spinner};
+        use crate::window::{self, Opening, Start};
 
         let start = match self.carry_on.clone() {
             Some(recipe) => Start::Rebuilt(recipe.into()),
-            None => Start::Checked(library.play(&self.recipe(&library)?)?.into()),
+            None => Start::Checked(with_spinner("reading", || library.play(&self.recipe(&library)?))?.into()),
         };
         let (source, browse) = (self.source().sketch, self.sketch.is_none());
         let opening = Opening { source, start, browse, paused: self.paused, watch: self.watch, device: self.device };
-        match window::run(library, opening, self.place)? {
-            Ending::Saved => Ok(()),
-            Ending::Unsaved(command) => {
-                super::terminal::say("note", &"there were unsaved changes; this makes the last picture again:");
-                super::terminal::print(super::terminal::printable(&command) + "\n")
-            }
-            Ending::Rebuilt(successor) => successor.take_over(),
-        }
+        let on_unsaved = |command: &str| {
+            say("note", &"there were unsaved changes; this makes the last picture again:");
+            print(printable(command) + "\n").ok();
+        };
+        window::run(library, opening, self.place, on_unsaved)?.map_or(Ok(()), |successor| successor.take_over())
     }
 
     #[cfg(not(feature = "window"))]

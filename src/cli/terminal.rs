@@ -2,15 +2,17 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 
 use crate::error::{Error, Result};
 use crate::export::Progress;
+use crate::signals::stop_signals;
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
@@ -30,28 +32,40 @@ pub(super) fn printable(text: &str) -> String {
     text.replace(|character: char| character.is_control() && !"\n\t".contains(character), "\u{fffd}")
 }
 
-/// Does long work under a progress bar, which shows only on a terminal. Ctrl-C stops the work cleanly.
-pub(super) fn with_progress<T: Send>(work: impl FnOnce(&Progress) -> Result<T> + Send) -> Result<T> {
-    const STEPS: u64 = 10_000;
-    let progress = Arc::new(Progress::default());
-    let (handle, mut is_first) = (progress.clone(), true);
-    // A second Ctrl-C does not wait. Where a program has a handler of its own already, that one stays.
-    ctrlc::set_handler(move || if std::mem::take(&mut is_first) { handle.cancel() } else { std::process::exit(130) })
-        .ok();
+/// Does work of unknown length, which writes no file, beside a spinner.
+pub(super) fn with_spinner<T>(message: &'static str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let style = ProgressStyle::with_template("{spinner:.magenta} {msg}  {elapsed}").map_err(Error::failure)?;
+    showing(&ProgressBar::new_spinner().with_style(style).with_message(message), ProgressBar::tick, work)
+}
 
+/// Does long work under a progress bar. Ctrl-C stops the work cleanly, and a second one does not wait for that.
+pub(super) fn with_progress<T>(work: impl FnOnce(&Progress) -> Result<T>) -> Result<T> {
+    const STEPS: u64 = 10_000;
+    let progress = Progress::default();
+    for signal in stop_signals() {
+        // Logging out may send SIGHUP twice, so only Ctrl-C is taken as impatience.
+        if signal == SIGINT {
+            flag::register_conditional_shutdown(signal, 130, progress.flag().clone()).map_err(Error::failure)?;
+        }
+        flag::register(signal, progress.flag().clone()).map_err(Error::failure)?;
+    }
     let style =
         ProgressStyle::with_template("{wide_bar:.magenta/8} {percent:>3}%  {eta} left").map_err(Error::failure)?;
     let bar = ProgressBar::new(STEPS).with_style(style.progress_chars("━╸─"));
+    showing(&bar, |bar| bar.set_position((progress.share() * STEPS as f64) as u64), || work(&progress))
+}
+
+/// Updates a bar ten times a second while some work runs. It shows only on a terminal.
+fn showing<T>(bar: &ProgressBar, update: impl Fn(&ProgressBar) + Send, work: impl FnOnce() -> T) -> T {
     let (working, finished) = channel::<()>();
     thread::scope(|scope| {
-        let (bar, progress) = (&bar, &progress);
         scope.spawn(move || {
             while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-                bar.set_position((progress.share() * STEPS as f64) as u64);
+                update(bar);
             }
             bar.finish_and_clear();
         });
         let _working = working;
-        work(progress)
+        work()
     })
 }

@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use png::chunk::{IDAT, acTL, fcTL, fdAT};
 use png::{Encoder, EncodingError};
 
-use super::Whole;
+use super::AtomicFile;
 use super::format::{Format, Writer};
 use super::png::Layout;
 use super::studio::Movie;
@@ -16,12 +16,14 @@ pub(super) const FORMAT: Format = Format {
     read: Some(super::png::read),
     size: "480x270",
     fps: Rate::whole(30),
+    // Browsers slow a delay of under 11 ms down to 100.
+    fastest: Some(Rate::whole(90)),
     ..Format::new("apng", Writer::Movie(write))
 };
 
 // The encoder would compress an animation's frames one after another. Here each is compressed as a PNG of its own,
 // on all cores, and its data is moved into the animation's chunks.
-fn write(movie: &Movie, file: &mut Whole) -> Result<()> {
+fn write(movie: &Movie, file: &mut AtomicFile) -> Result<()> {
     let Movie { studio, schedule, recipe } = movie;
     let layout = Layout { size: studio.size, alpha: studio.background() == Background::Transparent, deep: false };
     let (failed, failed_io) = (file.failed(), file.failed());

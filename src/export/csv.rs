@@ -6,7 +6,7 @@ use csscolorparser::Color;
 use glam::Vec4;
 use rayon::prelude::*;
 
-use super::Whole;
+use super::AtomicFile;
 use super::format::{Format, Writer};
 use super::studio::Still;
 use crate::camera::{Blur, Camera, Dot, Marks, Piece};
@@ -18,10 +18,10 @@ pub(super) const FORMAT: Format = Format::new("csv", Writer::Still(write));
 /// Pieces whose rows are in memory at once.
 const BATCH: usize = 32;
 
-fn write(still: &Still, file: &mut Whole) -> Result<()> {
+fn write(still: &Still, file: &mut AtomicFile) -> Result<()> {
     // Whatever the style, the rows are the points: a wireframe gives its corners, and a streak its head.
     let mut shot = still.frame.shot.clone();
-    shot.blur = Blur::None;
+    shot.blur = Blur::default();
     for subject in &mut shot.subjects {
         (subject.look.style, subject.look.gain) = (Style::Dots, Vec4::ONE);
     }

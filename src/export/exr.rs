@@ -1,7 +1,7 @@
 //! OpenEXR: linear light before the tone map, in half floats, with premultiplied alpha.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
 use exr::block::writer::ChunksWriter;
@@ -12,12 +12,12 @@ use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{AttributeValue, ChannelDescription, Compression, SampleType, Text, Vec2, f16};
 use rayon::prelude::*;
 
-use super::Whole;
+use super::AtomicFile;
 use super::format::{Format, KEY, Writer, damaged};
 use super::studio::Still;
 use crate::error::Result;
 
-pub(super) const FORMAT: Format = Format { read: Some(read), ..Format::new("exr", Writer::Still(write)) };
+pub(super) const FORMAT: Format = Format { read: Some(read), is_complete, ..Format::new("exr", Writer::Still(write)) };
 
 /// The format wants its channels in alphabetical order, which is ours backwards.
 const CHANNELS: [&str; 4] = ["A", "B", "G", "R"];
@@ -25,7 +25,7 @@ const COMPRESSION: Compression = Compression::PIZ;
 /// The recipe is in attributes of this many bytes. After one of more than 255, ffmpeg 5 reads the picture as black.
 const PART: usize = 240;
 
-fn write(still: &Still, file: &mut Whole) -> Result<()> {
+fn write(still: &Still, file: &mut AtomicFile) -> Result<()> {
     let size = still.studio.size;
     let width = size.width() as usize;
     let channels = CHANNELS.map(|name| ChannelDescription::named(name, SampleType::F16));
@@ -91,6 +91,11 @@ fn block(header: &Header, top: usize, pixels: &[[f32; 4]]) -> UncompressedBlock 
         index: BlockIndex { layer: 0, pixel_position: Vec2(0, top), pixel_size, level: Vec2(0, 0) },
         data,
     }
+}
+
+fn is_complete(path: &Path) -> bool {
+    let chunks = File::open(path).ok().and_then(|file| exr::block::read(BufReader::new(file), true).ok());
+    chunks.and_then(|chunks| chunks.all_chunks(true).ok()).is_some_and(|mut chunks| chunks.all(|chunk| chunk.is_ok()))
 }
 
 fn read(path: &Path) -> Result<Option<String>> {

@@ -1,11 +1,13 @@
 //! The table of formats.
 
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::studio::{Movie, Still};
-use super::{Export, Whole, apng, csv, exr, gif, png, svg, video};
+use super::{AtomicFile, apng, csv, exr, gif, png, svg, video};
 use crate::error::{Error, Result};
-use crate::recipe::{Rate, Size};
+use crate::recipe::{ExportOptions, Rate, Size};
 
 pub(super) const ALL: &[Format] = &[
     png::FORMAT,
@@ -29,6 +31,8 @@ pub(super) struct Format {
     pub writer: Writer,
     /// Finds the recipe in a file, if the format has a place for one.
     pub read: Option<Reader>,
+    /// Whether a still whose recipe can be read goes on to its proper end.
+    pub is_complete: fn(&Path) -> bool,
     /// Whether it can do without a background.
     pub transparent: bool,
     /// The options that it takes, of those that only some formats do.
@@ -41,13 +45,15 @@ pub(super) struct Format {
     /// Whether a pen draws it, which suits other styles than light does.
     pub is_plotted: bool,
     /// Refuses what it cannot write, before anything is drawn.
-    pub check: fn(&Export, Size) -> Result<()>,
+    pub check: fn(&ExportOptions, Size) -> Result<()>,
+    /// The encoders that ffmpeg must have for it, with sound or without.
+    pub encoders: fn(&ExportOptions, bool) -> Vec<&'static str>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Writer {
-    Still(fn(&Still, &mut Whole) -> Result<()>),
-    Movie(fn(&Movie, &mut Whole) -> Result<()>),
+    Still(fn(&Still, &mut AtomicFile) -> Result<()>),
+    Movie(fn(&Movie, &mut AtomicFile) -> Result<()>),
 }
 
 impl Format {
@@ -57,6 +63,7 @@ impl Format {
             extension,
             writer,
             read: None,
+            is_complete: |_| true,
             transparent: true,
             options: &[],
             size: "1920x1080",
@@ -64,6 +71,7 @@ impl Format {
             fastest: None,
             is_plotted: false,
             check: |_, _| Ok(()),
+            encoders: |_, _| Vec::new(),
         }
     }
 
@@ -81,13 +89,14 @@ impl Format {
             .join(", ")
     }
 
-    /// Refuses an option that would be ignored.
-    pub fn check_options(&self, export: &Export) -> Result<()> {
+    /// Refuses an option that was asked for, and would be ignored.
+    pub fn check_options(&self, asked: &ExportOptions) -> Result<()> {
         let given = [
-            ("--bits", export.deep),
-            ("--codec", export.codec.is_some()),
-            ("--pens", export.pens.is_some()),
-            ("--margin", export.margin.is_some()),
+            ("--bits", asked.is_16_bit),
+            ("--codec", asked.codec.is_some()),
+            ("--pens", asked.pens.is_some()),
+            ("--pen-width", asked.pen_width.is_some()),
+            ("--margin", asked.margin.is_some()),
         ];
         match given.into_iter().find(|(option, is_given)| *is_given && !self.options.contains(option)) {
             None => Ok(()),
@@ -97,6 +106,19 @@ impl Format {
             ))),
         }
     }
+
+    /// Those of a recipe's stored options that it takes.
+    pub fn takes(&self, stored: ExportOptions) -> ExportOptions {
+        let has = |option| self.options.contains(&option);
+        ExportOptions {
+            is_16_bit: stored.is_16_bit && has("--bits"),
+            codec: stored.codec.filter(|_| has("--codec")),
+            pens: stored.pens.filter(|_| has("--pens")),
+            pen_width: stored.pen_width.filter(|_| has("--pen-width")),
+            margin: stored.margin.filter(|_| has("--margin")),
+            ..stored
+        }
+    }
 }
 
 /// The recipe that an export carries, if the path's format has a place for one.
@@ -104,6 +126,16 @@ pub(crate) fn recipe_in(path: &Path) -> Option<Result<String>> {
     let found = Format::of(path)?.read?(path);
     let missing = || Error::usage("it holds no recipe: it is not starcurve's, or another program has saved it since");
     Some(found.and_then(|text| text.ok_or_else(missing)))
+}
+
+/// Whether a file's last bytes are these.
+pub(super) fn ends_with(path: &Path, ending: &[u8]) -> bool {
+    let mut found = Vec::new();
+    let read = File::open(path).and_then(|mut file| {
+        file.seek(SeekFrom::End(-(ending.len() as i64)))?;
+        file.read_to_end(&mut found)
+    });
+    read.is_ok() && found == ending
 }
 
 /// The error for a file that should be of some format and is not.

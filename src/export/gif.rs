@@ -8,7 +8,7 @@ use quantette::color_map::{IndexedColorMap, NearestNeighborColorMap};
 use quantette::color_space::{oklab_to_srgb8, srgb8_to_oklab};
 use quantette::deps::palette::Srgb;
 
-use super::Whole;
+use super::AtomicFile;
 use super::format::{Format, KEY, Writer, damaged};
 use super::quantize::quantize;
 use super::studio::Movie;
@@ -44,7 +44,7 @@ struct Colors {
     sky: [u8; 3],
 }
 
-fn write(movie: &Movie, file: &mut Whole) -> Result<()> {
+fn write(movie: &Movie, file: &mut AtomicFile) -> Result<()> {
     let Movie { studio, schedule, recipe } = movie;
     studio.progress.expect(schedule.count());
     let colors = Colors::of(movie)?;

@@ -1,7 +1,10 @@
 //! From frames to files. Each format is one file here, and one row of [`format::ALL`].
 
 mod apng;
+mod atomic;
 mod csv;
+mod destination;
+mod drafts;
 mod exr;
 mod format;
 mod gif;
@@ -16,25 +19,27 @@ mod studio;
 mod svg;
 mod target;
 mod video;
-mod whole;
 
 use std::num::NonZero;
 use std::ops::Range;
 use std::path::PathBuf;
 
+pub(crate) use atomic::AtomicFile;
 pub(crate) use format::recipe_in;
 pub use job::Job;
 pub use progress::Progress;
 pub use schedule::Shard;
 pub(crate) use sheet::Sheet;
+pub(crate) use target::pattern_of;
 #[cfg(feature = "window")]
 pub(crate) use target::unused_path;
-pub use video::Codec;
-pub(crate) use whole::Whole;
 
+use crate::recipe::{Codec, ExportOptions};
 use crate::render::Device;
 
 /// What to write. The size, the frame rate and a still's time are in the player's [`Recipe`](crate::Recipe).
+///
+/// An option that is not set here has the value that the recipe's export or preset stored, if any.
 ///
 /// ```
 /// use starcurve::{Export, Library, Progress, Recipe};
@@ -67,6 +72,8 @@ pub struct Export {
     pub codec: Option<Codec>,
     /// How many pens an SVG has, if not one.
     pub pens: Option<NonZero<u8>>,
+    /// Millimetres across the line that an SVG's pens draw, if not the usual 0.3.
+    pub pen_width: Option<f64>,
     /// Millimetres that an SVG leaves blank at each edge, if not the usual 15.
     pub margin: Option<f64>,
     /// What draws the dots. `Auto` chooses once, by the recipe's first moment.
@@ -81,5 +88,11 @@ impl Export {
     /// An export to a file, a folder or a pattern.
     pub fn to(output: impl Into<PathBuf>) -> Self {
         Self { output: Some(output.into()), ..Self::default() }
+    }
+
+    /// The options that a file keeps.
+    fn options(&self) -> ExportOptions {
+        let Self { deep, codec, pens, pen_width, margin, seconds, .. } = *self;
+        ExportOptions { is_16_bit: deep, codec, pens, pen_width, margin, seconds, is_from_gpu: false }
     }
 }

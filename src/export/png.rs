@@ -8,15 +8,20 @@ use png::{
     BitDepth, ColorType, Compression, Encoder, EncodingError, Filter, PixelDimensions, SrgbRenderingIntent, Unit,
 };
 
-use super::Whole;
-use super::format::{Format, KEY, Writer, damaged};
+use super::AtomicFile;
+use super::format::{Format, KEY, Writer, damaged, ends_with};
 use super::studio::Still;
 use crate::error::Result;
 use crate::limits;
 use crate::recipe::{Background, Size};
 
-pub(super) const FORMAT: Format =
-    Format { read: Some(read), options: &["--bits"], ..Format::new("png", Writer::Still(write)) };
+pub(super) const FORMAT: Format = Format {
+    read: Some(read),
+    // The last chunk's type and checksum.
+    is_complete: |path| ends_with(path, b"IEND\xae\x42\x60\x82"),
+    options: &["--bits"],
+    ..Format::new("png", Writer::Still(write))
+};
 
 /// Bytes in each chunk of picture data.
 const CHUNK: usize = 1 << 18;
@@ -67,9 +72,9 @@ impl Layout {
     }
 }
 
-fn write(still: &Still, file: &mut Whole) -> Result<()> {
+fn write(still: &Still, file: &mut AtomicFile) -> Result<()> {
     let alpha = still.studio.background() == Background::Transparent;
-    let layout = Layout { size: still.studio.size, alpha, deep: still.studio.export.deep };
+    let layout = Layout { size: still.studio.size, alpha, deep: still.studio.options.is_16_bit };
     let (failed, failed_io) = (file.failed(), file.failed());
     let mut writer = layout.encoder(file.file(), &still.recipe).and_then(Encoder::write_header).map_err(&failed)?;
     let mut stream = writer.stream_writer_with_size(CHUNK).map_err(&failed)?;

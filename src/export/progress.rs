@@ -1,5 +1,6 @@
 //! How far an export has come, and the way to stop it.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
@@ -10,7 +11,7 @@ use crate::error::{Error, Result};
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
@@ -22,6 +23,11 @@ impl Progress {
     /// Stops the export soon. Finished files stay, and no half-written one does.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
+    }
+
+    /// What a signal sets to cancel it.
+    pub(crate) fn flag(&self) -> &Arc<AtomicBool> {
+        &self.cancelled
     }
 
     pub(super) fn expect(&self, steps: u64) {

@@ -22,7 +22,7 @@ pub(super) struct Schedule {
     /// The frames to write.
     pub frames: Range<u64>,
     /// The frames in the loop, the sound or `--seconds`.
-    pub length: u64,
+    length: u64,
     clock: Clock,
 }
 
@@ -39,8 +39,8 @@ impl Schedule {
         Self { fps: Rate::default(), frames: 0..1, length: 1, clock: Clock::Moment(time) }
     }
 
-    pub fn moving(export: &Export, player: &Player, fps: Rate) -> Result<Self> {
-        let (clock, length) = match (export.seconds, player.sound()) {
+    pub fn moving(export: &Export, seconds: Option<f64>, player: &Player, fps: Rate) -> Result<Self> {
+        let (clock, length) = match (seconds, player.sound()) {
             (Some(seconds), _) => (Clock::Running, (seconds * fps.per_second()).round()),
             (None, Some((_, seconds))) => (Clock::Running, (seconds * fps.per_second() - 1e-6).ceil()),
             (None, None) => {
@@ -69,10 +69,10 @@ impl Schedule {
     }
 
     /// Where these frames may not be what the user has in mind.
-    pub fn note(&self, export: &Export, player: &Player) -> Option<String> {
+    pub fn note(&self, seconds: Option<f64>, player: &Player) -> Option<String> {
         let (period, last) = (player.loop_seconds(), self.time(self.frames.end.saturating_sub(1)));
         let lasts = self.length as f64 / self.fps.per_second();
-        match (self.clock, player.sound(), export.seconds) {
+        match (self.clock, player.sound(), seconds) {
             (_, Some((_, song)), _) => (last > song)
                 .then(|| format!("the song ends at {song:.1} s, and {last:.1} s is in the silence after it")),
             (_, _, Some(seconds)) if (seconds / period - (seconds / period).round()).abs() > 1e-6 => {

@@ -1,125 +1,170 @@
 //! Numbered frames, and what to do about those that are there already.
+//!
+//! A sequence is one recipe's, whole. An export that would leave it mixed is refused, and none deletes a frame.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::fs;
 
-use super::Whole;
+use super::atomic::{AtomicFile, drafts_in};
+use super::drafts::{self, DraftFolder};
 use super::format::Format;
 use super::schedule::Schedule;
 use super::studio::{Still, Studio};
-use super::target::Pattern;
-use super::whole::{draft_prefix, prefix_of_draft};
+use super::target::{Pattern, check_is_no_input};
 use crate::error::{Error, Result};
 use crate::recipe::Recipe;
+
+const OTHER: &str = "another recipe, size, rate, option or device";
+/// The file in which a running export tells the others what it is writing.
+const CLAIM: &str = "claim";
 
 pub(super) struct Sequence<'a> {
     pub studio: &'a Studio<'a>,
     pub pattern: Pattern,
     pub format: &'static Format,
-    pub write: fn(&Still, &mut Whole) -> Result<()>,
+    pub write: fn(&Still, &mut AtomicFile) -> Result<()>,
     pub schedule: &'a Schedule,
+    /// What the frames carry.
     pub recipe: &'a Recipe,
+    /// The same, with the real paths of its files.
+    pub given: &'a Recipe,
+}
+
+/// What has a frame's name.
+#[derive(Clone, Copy, PartialEq)]
+enum Found {
+    Ours,
+    /// The start of what this export would write.
+    CutShort,
+    Foreign,
 }
 
 impl Sequence<'_> {
-    pub fn run(&self) -> Result<Vec<String>> {
+    pub fn run(&self) -> Result<()> {
         let Studio { export, progress, .. } = self.studio;
-        let names: Vec<_> =
-            fs::read_dir(&self.pattern.folder).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
-        let present: BTreeSet<_> = names.iter().filter_map(|name| self.pattern.frame(name.to_str()?)).collect();
-        let (kept, others) = if export.resume { self.sort_out(&present)? } else { (BTreeSet::new(), present) };
-        match (export.force, export.resume, others.first(), others.range(self.schedule.frames.clone()).next()) {
-            (false, true, Some(&frame), _) => {
-                return Err(Error::usage(format!(
-                    "{} came from another recipe, size, rate or device: use another folder, or add --force to replace \
-                     such frames",
-                    self.pattern.path(frame).display()
-                )));
-            }
-            (false, false, _, Some(&frame)) => {
-                return Err(Error::usage(format!(
-                    "{} exists already: add --resume to write only the missing frames, or --force to replace them",
-                    self.pattern.path(frame).display()
-                )));
-            }
-            _ => {}
+        let _claim = self.claim()?;
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            self.pattern.present().into_iter().partition(|frame| self.schedule.frames.contains(frame));
+        inside.iter().try_for_each(|&frame| check_is_no_input(&self.pattern.path(frame), self.given))?;
+        if let Some(&frame) = inside.first().filter(|_| !export.force && !export.resume) {
+            return Err(self.pattern.taken(frame));
         }
+        self.check_neighbours(&outside)?;
+        let kept = if export.resume { self.finished(&inside)? } else { BTreeSet::new() };
+
         let frames = self.schedule.frames.clone().filter(|frame| !kept.contains(frame));
-
-        // A run that was killed leaves its drafts. Those of other frames may be another shard's, still at work.
-        if names.iter().any(|name| prefix_of_draft(name).is_some()) {
-            let ours: HashSet<_> =
-                self.schedule.frames.clone().map(|frame| draft_prefix(&self.pattern.path(frame))).collect();
-            for name in names.iter().filter(|name| prefix_of_draft(name).is_some_and(|prefix| ours.contains(prefix))) {
-                fs::remove_file(self.pattern.folder.join(name)).ok();
-            }
-        }
-
         progress.expect(frames.clone().count() as u64);
-        let write = |frame| self.draft(frame, export.force)?.finish().inspect(|()| progress.advance(1));
+        let write = |frame| {
+            let replace = export.force || inside.binary_search(&frame).is_ok();
+            match self.draft(frame, replace).and_then(AtomicFile::finish) {
+                // Another run of the same export got there first.
+                Err(Error::Usage(_)) if export.resume && self.examine(frame)? == Found::Ours => {}
+                written => written?,
+            }
+            progress.advance(1);
+            Ok(())
+        };
         self.studio.pipeline(frames, write, Ok).map_err(|error| match error {
             Error::Failure(cause) if progress.share() > 0.0 || !kept.is_empty() => {
                 Error::failure(format!("{cause}; the finished frames are kept, and adding --resume does the rest"))
             }
             other => other,
+        })
+    }
+
+    /// Exports that start together find no frames to compare. Each says what it writes and only then looks at the
+    /// others, so of two that differ, at least one sees that.
+    fn claim(&self) -> Result<DraftFolder> {
+        let (claim, heading) = (drafts_in(&self.pattern.folder)?, format!("{:?}\n", self.pattern.name(0)));
+        let (draft, text) = (claim.path().join("draft"), heading.clone() + &self.recipe.to_toml());
+        fs::write(&draft, text).and_then(|()| fs::rename(&draft, claim.path().join(CLAIM))).map_err(|error| {
+            Error::failure(format!("cannot write in the folder {}: {error}", self.pattern.folder.display()))
         })?;
-        Ok(self.clear_tail(&others))
+        let claims = drafts::clear_dead(&self.pattern.folder).into_iter();
+        let texts = claims.filter_map(|folder| fs::read_to_string(folder.join(CLAIM)).ok());
+        let mut recipes = texts.filter_map(|text| Recipe::from_toml(text.strip_prefix(&heading)?).ok());
+        match recipes.all(|recipe| self.recipe.draws_like(&recipe)) {
+            true => Ok(claim),
+            false => Err(Error::usage(format!(
+                "an export of {OTHER} is writing these frames in {}: use another folder",
+                self.pattern.folder.display()
+            ))),
+        }
     }
 
-    fn draft(&self, frame: u64, replace: bool) -> Result<Whole> {
-        let still = self.studio.still(self.schedule.time(frame), self.recipe)?;
-        let mut file = Whole::create(&self.pattern.path(frame), replace)?;
-        (self.write)(&still, &mut file)?;
+    /// Refuses if any of the frames that this export leaves alone is not its own.
+    fn check_neighbours(&self, frames: &[u64]) -> Result<()> {
+        let mut foreign = Vec::new();
+        for (place, &frame) in frames.iter().enumerate() {
+            let is_end = place == 0 || place + 1 == frames.len();
+            let is_foreign = match self.carries_our_recipe(frame) {
+                Some(is_ours) => !is_ours,
+                // It takes drawing a frame to tell. Once one is foreign, the others need not be drawn.
+                None if !foreign.is_empty() => true,
+                None => (is_end || self.format.read.is_some()) && self.compare(frame)? == Found::Foreign,
+            };
+            foreign.extend(is_foreign.then(|| self.pattern.path(frame)));
+        }
+        let which = match &foreign[..] {
+            [] => return Ok(()),
+            [only] => only.display().to_string(),
+            [first, .., last] => format!("{} files, from {} to {},", foreign.len(), first.display(), last.display()),
+        };
+        Err(Error::usage(format!(
+            "{which} came from {OTHER}, and would be left among this export's frames: use another folder, or remove \
+             the old frames first"
+        )))
+    }
+
+    /// Those of some frames that need not be written again.
+    fn finished(&self, frames: &[u64]) -> Result<BTreeSet<u64>> {
+        let mut finished = BTreeSet::new();
+        for &frame in frames {
+            self.studio.progress.check()?;
+            match self.examine(frame)? {
+                Found::Ours => drop(finished.insert(frame)),
+                Found::Foreign if !self.studio.export.force => {
+                    return Err(Error::usage(format!(
+                        "{} came from {OTHER}: use another folder, or add --force to replace such frames",
+                        self.pattern.path(frame).display()
+                    )));
+                }
+                Found::Foreign | Found::CutShort => {}
+            }
+        }
+        Ok(finished)
+    }
+
+    fn examine(&self, frame: u64) -> Result<Found> {
+        match self.carries_our_recipe(frame) {
+            Some(true) if (self.format.is_complete)(&self.pattern.path(frame)) => Ok(Found::Ours),
+            Some(true) => Ok(Found::CutShort),
+            Some(false) => Ok(Found::Foreign),
+            None => self.compare(frame),
+        }
+    }
+
+    /// Nothing, if no recipe can be read from it.
+    fn carries_our_recipe(&self, frame: u64) -> Option<bool> {
+        let recipe = Recipe::from_toml(&self.format.read?(&self.pattern.path(frame)).ok()??).ok()?;
+        let is_on_time = recipe.time.is_some_and(|time| (time - self.schedule.time(frame)).abs() < 1e-6);
+        Some(is_on_time && self.recipe.draws_like(&recipe))
+    }
+
+    /// Draws a frame again, to see whether that is what the file holds.
+    fn compare(&self, frame: u64) -> Result<Found> {
+        let Ok(found) = fs::read(self.pattern.path(frame)) else { return Ok(Found::Foreign) };
+        let draft = self.draft(frame, true)?;
+        Ok(match fs::read(draft.draft_path()).map_err(draft.failed())?.strip_prefix(&found[..]) {
+            Some([]) => Found::Ours,
+            Some(_) => Found::CutShort,
+            None => Found::Foreign,
+        })
+    }
+
+    fn draft(&self, frame: u64, replace: bool) -> Result<AtomicFile> {
+        let mut file = AtomicFile::create(&self.pattern.path(frame), replace)?;
+        (self.write)(&self.studio.still(self.schedule.time(frame), self.recipe)?, &mut file)?;
         Ok(file)
-    }
-
-    /// The frames that this export would have made, and the others.
-    fn sort_out(&self, present: &BTreeSet<u64>) -> Result<(BTreeSet<u64>, BTreeSet<u64>)> {
-        if self.format.read.is_some() {
-            return Ok(present.iter().partition(|&&frame| self.is_ours(frame)));
-        }
-        // Where a format carries no recipe, the first and the last frame are made again and compared.
-        for &frame in present.first().into_iter().chain(present.last()) {
-            if fs::read(self.draft(frame, true)?.draft_path()).ok() != fs::read(self.pattern.path(frame)).ok() {
-                return Ok((BTreeSet::new(), present.clone()));
-            }
-        }
-        Ok((present.clone(), BTreeSet::new()))
-    }
-
-    fn carried_by(&self, frame: u64) -> Option<String> {
-        self.format.read?(&self.pattern.path(frame)).ok()?
-    }
-
-    fn is_ours(&self, frame: u64) -> bool {
-        self.carried_by(frame) == Some(self.studio.carried(self.recipe, self.schedule.time(frame)))
-    }
-
-    /// Deals with the frames that an earlier, longer export left beyond this one's end.
-    fn clear_tail(&self, others: &BTreeSet<u64>) -> Vec<String> {
-        let export = self.studio.export;
-        let is_part = export.frames.is_some() || export.shard.is_some();
-        let end = export.frames.as_ref().map_or(self.schedule.length, |frames| frames.end);
-        // Only a sequence's frames carry a rate. A still whose name happens to fit the pattern has none.
-        let is_a_frame = |frame| self.carried_by(frame).and_then(|text| Recipe::from_toml(&text).ok()?.fps).is_some();
-        let (mut removed, mut kept) = (0, Vec::new());
-        for &frame in others.range(end..).filter(|&&frame| !(is_part && self.is_ours(frame))) {
-            let (path, follows_on) = (self.pattern.path(frame), frame == end + removed);
-            if export.force && !is_part && follows_on && is_a_frame(frame) && fs::remove_file(&path).is_ok() {
-                removed += 1;
-            } else {
-                kept.push(path);
-            }
-        }
-        let removed =
-            (removed > 0).then(|| format!("removed {removed} frames that an earlier export left past this one's end"));
-        let kept = kept.first().map(|first| {
-            format!(
-                "{} older files follow this export's last frame, from {}; they were kept",
-                kept.len(),
-                first.display()
-            )
-        });
-        removed.into_iter().chain(kept).collect()
     }
 }

@@ -5,8 +5,10 @@ use std::path::Path;
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use png::Encoder;
 
+use super::atomic::folder_of;
 use super::png::Layout;
-use super::{Progress, Whole};
+use super::target::check_is_no_input;
+use super::{AtomicFile, Progress, drafts};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::player::Player;
@@ -49,10 +51,12 @@ impl Sheet {
             )));
         }
         let first = player.revised(&self.cells[0].1)?;
-        let mut carried = first.whole_recipe();
+        let mut carried = first.carried_recipe();
         carried.time = first.recipe().time;
 
-        let mut file = Whole::create(path, force)?;
+        self.cells.iter().try_for_each(|(_, recipe)| check_is_no_input(path, recipe))?;
+        drafts::clear_dead(folder_of(path));
+        let mut file = AtomicFile::create(path, force)?;
         let (layout, failed, failed_io) = (Layout { size, alpha: false, deep: false }, file.failed(), file.failed());
         let mut writer =
             layout.encoder(file.file(), &carried.to_toml()).and_then(Encoder::write_header).map_err(&failed)?;

@@ -1,16 +1,17 @@
 //! What a format's writer draws with.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::schedule::Schedule;
 use super::{Export, Progress};
 use crate::error::Result;
 use crate::player::Player;
-use crate::recipe::{Background, Recipe, Size};
+use crate::recipe::{Background, ExportOptions, Recipe, Size};
 use crate::render::{Device, Frame, Pixel, Renderer};
+use crate::sync::lock;
 
 /// The most pixels in all the frames that are being encoded at once. A larger frame comes in strips.
 const IN_FLIGHT: usize = 40_000_000;
@@ -18,9 +19,10 @@ const IN_FLIGHT: usize = 40_000_000;
 /// One player and one renderer, which use every core, shared by threads that each encode a frame.
 pub(super) struct Studio<'a> {
     pub export: &'a Export,
+    /// Those of `export`, over those that the recipe stored.
+    pub options: ExportOptions,
     pub size: Size,
     pub progress: &'a Progress,
-    device: Device,
     player: Mutex<Player>,
     renderer: Mutex<Renderer>,
 }
@@ -42,11 +44,18 @@ pub(super) struct Movie<'a> {
 }
 
 impl<'a> Studio<'a> {
-    pub fn new(export: &'a Export, mut player: Player, size: Size, progress: &'a Progress) -> Result<Self> {
+    pub fn new(
+        export: &'a Export,
+        options: ExportOptions,
+        mut player: Player,
+        size: Size,
+        progress: &'a Progress,
+    ) -> Result<Self> {
         let mut renderer = Renderer::on(export.device)?;
         let device =
             if export.device == Device::Auto { renderer.settle(&player.frame(0.0)?, size) } else { export.device };
-        Ok(Self { export, size, progress, device, player: player.into(), renderer: renderer.into() })
+        let options = ExportOptions { is_from_gpu: device == Device::Gpu, ..options };
+        Ok(Self { export, options, size, progress, player: player.into(), renderer: renderer.into() })
     }
 
     pub fn background(&self) -> Background {
@@ -63,16 +72,9 @@ impl<'a> Studio<'a> {
     }
 
     pub fn still(&'a self, time: f64, recipe: &Recipe) -> Result<Still<'a>> {
-        Ok(Still { studio: self, frame: self.frame(time)?, recipe: self.carried(recipe, time) })
-    }
-
-    /// The text that the still of some time carries.
-    pub fn carried(&self, recipe: &Recipe, time: f64) -> String {
         let mut recipe = recipe.clone();
         recipe.time = Some(time);
-        // Remarks, so that `--resume` does not mix two depths or two devices.
-        let remarks = [(self.export.deep, "# 16 bits\n"), (self.device == Device::Gpu, "# GPU\n")];
-        remarks.into_iter().filter(|(holds, _)| *holds).fold(recipe.to_toml(), |text, (_, remark)| text + remark)
+        Ok(Still { studio: self, frame: self.frame(time)?, recipe: recipe.to_toml() })
     }
 
     fn render<P: Pixel>(&self, frame: &Frame) -> Result<Vec<P>> {
@@ -132,9 +134,4 @@ impl Movie<'_> {
         let make = |frame| encode(studio.render(&studio.frame(schedule.time(frame))?)?);
         studio.pipeline(schedule.frames.clone(), make, |made| take(made).inspect(|()| studio.progress.advance(1)))
     }
-}
-
-/// A sketch that panics ends the export anyway, when its thread is joined.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,11 +1,14 @@
 //! What an output path asks for.
 
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::atomic::folder_of;
 use super::format::{Format, Writer};
-use super::whole::folder_of;
 use super::{Export, png};
 use crate::error::{Error, Result};
+use crate::recipe::Recipe;
 
 pub(super) enum Target {
     /// Raw RGBA frames on standard output.
@@ -62,13 +65,16 @@ impl Pattern {
         let name = path.file_name()?.to_str()?;
         name.match_indices('%').find_map(|(at, _)| {
             let (digits, after) = name[at + 1..].split_once('d')?;
-            // `%20d` is more likely an escaped space than a pattern.
-            let digits = if digits.is_empty() { 0 } else { digits.strip_prefix('0')?.parse::<u8>().ok()?.into() };
+            // `100%dark` is more likely a word than a pattern, and `%20d` an escaped space.
+            let digits = match digits {
+                "" if !after.starts_with(char::is_alphabetic) => 0,
+                _ => digits.strip_prefix('0')?.parse::<u8>().ok()?.into(),
+            };
             Some(Self { folder: folder_of(path).to_owned(), before: name[..at].into(), digits, after: after.into() })
         })
     }
 
-    fn name(&self, frame: u64) -> String {
+    pub fn name(&self, frame: u64) -> String {
         format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits)
     }
 
@@ -76,11 +82,57 @@ impl Pattern {
         self.folder.join(self.name(frame))
     }
 
+    /// The frames that are in the folder.
+    pub fn present(&self) -> BTreeSet<u64> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        entries.filter_map(|entry| self.frame(entry.file_name().to_str()?)).collect()
+    }
+
+    /// The error for a frame that is in the way.
+    pub fn taken(&self, frame: u64) -> Error {
+        Error::usage(format!(
+            "{} exists already: add --resume to write only the missing frames, or --force to replace them",
+            self.path(frame).display()
+        ))
+    }
+
     /// The number of the frame that has this name.
-    pub fn frame(&self, name: &str) -> Option<u64> {
+    fn frame(&self, name: &str) -> Option<u64> {
         let frame = name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()?;
         (self.name(frame) == name).then_some(frame)
     }
+}
+
+/// Refuses to write over a file that the recipe reads, by whatever path or link.
+pub(super) fn check_is_no_input(output: &Path, recipe: &Recipe) -> Result<()> {
+    // Comparing opens both, which would wait for ever on a named pipe.
+    let is_output =
+        |input: &Path| input.is_file() && output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
+    match recipe.files().find(|(_, input)| is_output(input)) {
+        None => Ok(()),
+        Some((name, _)) => Err(Error::usage(format!(
+            "{} is this export's own input, `{name}`, and would be destroyed: choose another name",
+            output.display()
+        ))),
+    }
+}
+
+/// The pattern of the sequence that a frame in a folder belongs to, such as `frames/shot%04d.exr`.
+pub(crate) fn pattern_of(frame: &Path, folder: &Path) -> Option<PathBuf> {
+    let (stem, extension) = (frame.file_stem()?.to_str()?, frame.extension()?.to_str()?);
+    let before = stem.trim_end_matches(|character: char| character.is_ascii_digit());
+    let digits = stem.len() - before.len();
+    let is_in_folder =
+        folder.is_dir() && same_file::is_same_file(folder_of(frame), folder).is_ok_and(|is_same| is_same);
+    let is_still = matches!(Format::of(frame)?.writer, Writer::Still(_));
+    // With no zero in front, the number does not show the pattern's width. A neighbour's may.
+    let frames_of = |width: &usize| {
+        let pattern =
+            Pattern { folder: folder.into(), before: before.into(), digits: *width, after: format!(".{extension}") };
+        pattern.present().len()
+    };
+    let width = (1..=digits).max_by_key(frames_of).filter(|_| is_in_folder && is_still)?;
+    Some(folder.join(format!("{before}%0{width}d.{extension}")))
 }
 
 /// `name`, or else `name-2`, `name-3` and so on: the first that nothing in the current folder has.

@@ -1,19 +1,22 @@
 //! MP4, WebM and QuickTime, through a pipe to ffmpeg.
 
 use std::ffi::OsString;
-use std::io::Write;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
+use super::AtomicFile;
 use super::format::{Format, KEY, Writer};
 use super::studio::Movie;
-use super::{Export, Whole};
 use crate::error::{Error, Result};
 use crate::ffmpeg::{self, Process};
-use crate::recipe::{Background, Size};
+use crate::limits;
+use crate::recipe::{Background, Codec, ExportOptions, Size};
 
 pub(super) const MP4: Format = Format {
     read: Some(read),
     check: |_, size| H264.check(size),
+    encoders: |_, has_sound| H264.encoders(has_sound),
     transparent: false,
     ..Format::new("mp4", Writer::Movie(|movie, file| H264.write(movie, file)))
 };
@@ -21,25 +24,17 @@ pub(super) const MP4: Format = Format {
 pub(super) const WEBM: Format = Format {
     read: Some(read),
     check: |_, size| VP9.check(size),
+    encoders: |_, has_sound| VP9.encoders(has_sound),
     ..Format::new("webm", Writer::Movie(|movie, file| VP9.write(movie, file)))
 };
 
 pub(super) const MOV: Format = Format {
     read: Some(read),
-    check: |export, size| Encoding::of_mov(export).check(size),
+    check: |options, size| Encoding::of_mov(options).check(size),
+    encoders: |options, has_sound| Encoding::of_mov(options).encoders(has_sound),
     options: &["--codec"],
-    ..Format::new("mov", Writer::Movie(|movie, file| Encoding::of_mov(movie.studio.export).write(movie, file)))
+    ..Format::new("mov", Writer::Movie(|movie, file| Encoding::of_mov(&movie.studio.options).write(movie, file)))
 };
-
-/// What a `.mov` holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-#[non_exhaustive]
-pub enum Codec {
-    /// For editors: 422 HQ, or 4444 when transparent
-    Prores,
-    /// For VJ software: HAP Q, or HAP Alpha when transparent
-    Hap,
-}
 
 /// The arguments for one codec in one container.
 struct Encoding {
@@ -55,6 +50,10 @@ struct Encoding {
 
 /// The longest side that the encoders take.
 const LONGEST: u32 = 16_384;
+/// Every video's sound is stereo at this rate, which all players and sites take.
+const SOUND_RATE: usize = 48_000;
+/// The raw format in which it goes from the decoder to the encoder, and the bytes in a pair of its samples.
+const SOUND_FORMAT: (&str, u64) = ("s24le", 6);
 
 // The third mode of adaptive quantisation spends bits on dark places, where faint stars and glow are.
 const H264: Encoding = Encoding {
@@ -74,7 +73,7 @@ const VP9: Encoding = Encoding {
     common: "-f webm -c:v libvpx-vp9 -crf 16 -b:v 0 -row-mt 1 -cpu-used 4",
     opaque: "-pix_fmt yuv420p",
     transparent: "-pix_fmt yuva420p -auto-alt-ref 0",
-    sound: "-c:a libopus -b:a 192k -ac 2",
+    sound: "-c:a libopus -b:a 192k",
 };
 
 const PRORES: Encoding = Encoding {
@@ -98,17 +97,30 @@ const HAP: Encoding = Encoding {
 };
 
 /// The conversion, and the tags that say it was made: on each frame, where ProRes keeps them, and on the stream.
+///
+/// The values stay sRGB's, and the transfer's tag says so, as the ASWF's encoding guidelines advise.
 const BT709: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,\
-                     setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 \
-                     -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+                     setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 \
+                     -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
 impl Encoding {
-    fn of_mov(export: &Export) -> &'static Self {
-        if export.codec == Some(Codec::Hap) { &HAP } else { &PRORES }
+    fn of_mov(options: &ExportOptions) -> &'static Self {
+        if options.codec == Some(Codec::Hap) { &HAP } else { &PRORES }
+    }
+
+    fn encoders(&self, has_sound: bool) -> Vec<&'static str> {
+        let words = self.common.split(' ').chain(self.sound.split(' ').filter(|_| has_sound));
+        words.clone().zip(words.skip(1)).filter(|(option, _)| option.starts_with("-c:")).map(|(_, name)| name).collect()
     }
 
     fn check(&self, size: Size) -> Result<()> {
         let sides = [size.width(), size.height()];
+        if size.pixels() > limits::VIDEO_PIXELS {
+            return Err(Error::usage(format!(
+                "a frame of video may have {} pixels at most, as in 16000x16000; write numbered frames",
+                limits::VIDEO_PIXELS
+            )));
+        }
         let nearest @ [width, height] =
             sides.map(|side| ((side + self.step / 2) / self.step * self.step).clamp(self.step, LONGEST));
         match nearest == sides {
@@ -120,35 +132,61 @@ impl Encoding {
         }
     }
 
-    fn write(&self, movie: &Movie, file: &mut Whole) -> Result<()> {
+    fn write(&self, movie: &Movie, file: &mut AtomicFile) -> Result<()> {
         let Movie { studio, schedule, recipe } = movie;
-        let mut tags = tempfile::NamedTempFile::new().map_err(file.failed())?;
-        write!(tags, ";FFMETADATA1\n{KEY}={}\n", escape(recipe)).map_err(file.failed())?;
+        let tags = file.scratch_path("tags");
+        fs::write(&tags, format!(";FFMETADATA1\n{KEY}={}\n", escape(recipe))).map_err(file.failed())?;
 
         let words = |text: &str| text.split_whitespace().map(OsString::from).collect::<Vec<_>>();
-        let span = schedule.time(schedule.frames.start)..schedule.time(schedule.frames.end);
-        let sound = studio.sound().map(|path| ffmpeg::sound_input(&path, span));
-        let (frames, size) = (usize::from(sound.is_some()), studio.size);
-        let mut args = sound.clone().unwrap_or_default();
+        let (size, mut args) = (studio.size, Vec::new());
         let (width, height) = (size.width(), size.height());
         args.extend(words(&format!(
             "-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {} -i pipe:0",
             schedule.fps
         )));
         args.extend(words("-f ffmetadata -i"));
-        args.push(ffmpeg::file(tags.path()));
-        args.extend(words(&format!("-map {frames}:v -map_metadata {} -map_chapters -1", frames + 1)));
+        args.push(ffmpeg::file(&tags));
+        let sound = cut_sound(movie, file)?;
+        if let Some(sound) = &sound {
+            args.extend(words(&format!("-f {} -ar {SOUND_RATE} -ac 2 -i", SOUND_FORMAT.0)));
+            args.push(ffmpeg::file(sound));
+        }
+        args.extend(words("-map 0:v -map_metadata 1 -map_chapters -1"));
         if sound.is_some() {
-            args.extend(words(&format!("-map {} {}", ffmpeg::SOUND, self.sound)));
+            args.extend(words(&format!("-map 2:a {}", self.sound)));
         }
         let pixels = if studio.background() == Background::Transparent { self.transparent } else { self.opaque };
         args.extend([self.common, pixels, if self.is_yuv { BT709 } else { "" }, "-y"].into_iter().flat_map(words));
-        args.push(ffmpeg::file(file.draft_path()));
+        args.push(ffmpeg::file(&file.draft_path()));
 
         let mut encoder = Process::encoder(args)?;
         movie.each(Ok, |pixels: Vec<[u8; 4]>| encoder.send(pixels.as_flattened()))?;
         encoder.finish()
     }
+}
+
+/// Decodes the part of the song that goes with the frames into a scratch file, if there is such a part.
+fn cut_sound(Movie { studio, schedule, .. }: &Movie, file: &AtomicFile) -> Result<Option<PathBuf>> {
+    let Some(song) = studio.sound() else { return Ok(None) };
+    let (format, pair) = SOUND_FORMAT;
+    let [start, end] = [schedule.frames.start, schedule.frames.end]
+        .map(|frame| (schedule.time(frame) * SOUND_RATE as f64).round() as u64 * pair);
+    let (path, mut decoder) = (file.scratch_path("sound"), ffmpeg::decode_sound(&song, SOUND_RATE, format)?);
+    let mut copy = |bytes: u64, to: &mut dyn io::Write| {
+        let (mut part, mut copied) = (decoder.output().take(bytes), 0);
+        while let count @ 1.. = io::copy(&mut part.by_ref().take(1 << 20), to).map_err(file.failed())? {
+            studio.progress.check()?;
+            copied += count;
+        }
+        Ok::<_, Error>(copied)
+    };
+    copy(start, &mut io::sink())?;
+    let copied = copy(end - start, &mut File::create(&path).map_err(file.failed())?)?;
+    if copied < end - start {
+        // Either the song has ended, or the decoder has failed.
+        decoder.finish()?;
+    }
+    Ok((copied > 0).then_some(path))
 }
 
 /// Keeps text as one value in ffmpeg's metadata file.

@@ -1,9 +1,11 @@
 //! One layer's values for shape and colour.
 
-use glam::{Vec3, Vec4};
+use glam::{Mat3, Vec3, Vec4};
 
+use super::metering::{self, Grain};
+use super::odometer::Closure;
 use crate::camera::{Look, Tunnel};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::recipe::Params;
 use crate::recipe::shared::{self, ColorBy, Sampling, Style};
@@ -19,6 +21,12 @@ pub(super) struct Dress {
     pub look: Look,
     /// A factor on its light, where light is added.
     pub light: f32,
+    /// A further factor on it, from how densely its marks lie.
+    pub metered: f32,
+    /// Whether its marks leave no gaps between them.
+    pub is_dense: bool,
+    /// The places that a tunnel has along its length, where one ring looks like any other.
+    places: f64,
 }
 
 /// The defaults that make any curve look good, from its length in its own widths.
@@ -45,20 +53,28 @@ impl Tailoring {
 }
 
 impl Dress {
-    /// Whether it has no separate parts that could each start again behind a fade, and so must loop as a whole.
-    pub fn is_rigid(&self) -> bool {
-        matches!(self.flow, Flow::Stands | Flow::Ground)
-            || (self.flow == Flow::Points && self.sample.style != Style::Dots)
+    /// How its travel and its spin come to loop. Only loose points can each start again behind a fade.
+    pub fn closures(&self, has_song: bool) -> [Closure; 2] {
+        let whole = Closure::Rounded { steps: 1.0 };
+        match self.flow {
+            Flow::Rings if has_song => [Closure::Open; 2],
+            Flow::Rings => [Closure::Rounded { steps: self.places }, whole],
+            Flow::Field { .. } => [Closure::Restarts; 2],
+            Flow::Points if self.sample.style == Style::Dots => [Closure::Restarts; 2],
+            Flow::Points | Flow::Ground => [whole; 2],
+            Flow::Stands => [Closure::Open, whole],
+        }
     }
 
     /// Reads only what matters to this layer, so that the rest can be hidden.
-    pub fn read(p: &mut Params, layer: &Layer, survey: &Survey, number: u32, seed: u64) -> Self {
+    pub fn read(p: &mut Params, layer: &Layer, survey: &Survey, number: u32, seed: u64, axes: Mat3) -> Self {
         let style = p.option(&shared::STYLE);
         layer.shape.check(style).unwrap_or_else(|error| p.fail(error));
         let fit = !matches!(layer.shape, Shape::Field(_) | Shape::Terrain(_)) && p.is_on(&shared::FIT);
 
         let (mut flow, mut tunnel, mut sampling) = (layer.shape.flow(), Tunnel::default(), Sampling::Even);
         let (mut count, mut radius, mut light) = (shared::COUNT.clone(), shared::RADIUS.clone(), 1.0);
+        let mut places = 1.0;
         let mut color_by = shared::COLOR_BY.or(if layer.shape.is_colored() { "file" } else { "depth" });
         if flow == Flow::Rings {
             let tailoring = Tailoring::of(survey.length, style);
@@ -67,6 +83,7 @@ impl Dress {
             sampling = p.option(&shared::SAMPLING);
             let (rings, animation) = p.animated_number(&shared::RINGS.or(tailoring.rings));
             tunnel.rings = rings as usize;
+            places = if animation.is_none() { rings.max(1.0) } else { 1.0 };
             // A tunnel whose rings only pass through none stays a tunnel.
             if tunnel.rings == 0 && animation.is_none() {
                 (flow, color_by) = (Flow::Stands, color_by.or("along"));
@@ -80,7 +97,7 @@ impl Dress {
 
         // Faces have no radius, and do not twinkle.
         let mut of_marks = |declaration| if style == Style::Solid { 0.0 } else { p.number(declaration) as f32 };
-        let look = Look {
+        let mut look = Look {
             style,
             radius: of_marks(&radius),
             variety: of_marks(&shared::VARIETY),
@@ -90,12 +107,15 @@ impl Dress {
             palette: p.parsed(&shared::PALETTE),
             color_by: p.option(&color_by),
             gain: Vec4::ONE,
+            trail_gain: 1.0,
             salt: (seed as u32 ^ number << 24).wrapping_mul(0x9e37_79b9),
         };
         if look.color_by == ColorBy::File && !layer.shape.is_colored() {
             p.fail(Error::usage("color_by=file: this shape has no colours of its own"));
         }
-        check_work(p, count, tunnel.rings, &look);
+        if look.color_by == ColorBy::Along && survey.is_closed {
+            look.palette = look.palette.closed();
+        }
 
         // Styles that need the same geometry share it.
         let style = match style {
@@ -103,16 +123,35 @@ impl Dress {
             Style::Nodes => Style::Lines,
             other => other,
         };
-        let sample = Sample { count, seed, layer: number, sampling, fit, style };
-        Self { sample, flow, tunnel, scale: p.number(&shared::SCALE) as f32, look, light: light * layer.light }
+        let sample = Sample { count, seed, layer: number, sampling, fit, axes, style };
+        layer.shape.check_size(&sample).unwrap_or_else(|error| p.fail(error));
+        check_work(count, tunnel.rings, look.style, look.radius.into()).unwrap_or_else(|error| p.fail(error));
+
+        let (scale, light) = (p.number(&shared::SCALE), light * layer.light);
+        let own_scale = f64::from(layer.pose.scale);
+        let grain = Grain { count: count as f64, radius: look.radius.into(), scale: scale * own_scale };
+        let coverage = metering::coverage_of_mesh(survey, fit, look.style, grain);
+        let metered =
+            match (&layer.shape, [&shared::COUNT, &shared::RADIUS, &shared::SCALE].map(|it| p.default_number(it))) {
+                (Shape::Field(_) | Shape::Surface(_), [Some(count), Some(radius), Some(scale)])
+                    if flow == Flow::Stands =>
+                {
+                    let designed = Grain { count, radius, scale: scale * own_scale };
+                    metering::keep_brightness(look.style, matches!(layer.shape, Shape::Field(_)), designed, grain)
+                }
+                _ => (coverage * f64::from(light)).recip().min(1.0),
+            } as f32;
+        let is_dense = coverage >= 1.0 && !look.style.has_lines();
+        Self { sample, flow, tunnel, scale: scale as f32, look, light, metered, is_dense, places }
     }
 }
 
-fn check_work(p: &mut Params, count: usize, rings: usize, look: &Look) {
-    let (points, radius) = (count * rings.max(1), f64::from(look.radius));
+/// Refuses values that are each within their limits, and too much together.
+pub(super) fn check_work(count: usize, rings: usize, style: Style, radius: f64) -> Result<()> {
+    let points = count.saturating_mul(rings.max(1));
     let excess = if points > limits::POINTS {
         format!("count × rings is {points}, and a layer may have {} points at most", limits::POINTS)
-    } else if !matches!(look.style, Style::Dots | Style::Squares) && count > limits::JOINED {
+    } else if !matches!(style, Style::Dots | Style::Squares) && count > limits::JOINED {
         format!("count={count}: lines or faces may join {} points at most", limits::JOINED)
     } else if points as f64 * radius * radius > limits::COVER {
         format!(
@@ -120,7 +159,7 @@ fn check_work(p: &mut Params, count: usize, rings: usize, look: &Look) {
             limits::COVER
         )
     } else {
-        return;
+        return Ok(());
     };
-    p.fail(Error::usage(excess));
+    Err(Error::usage(excess))
 }

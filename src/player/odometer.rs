@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::timeline::Clock;
-use crate::camera::Progress;
+use crate::camera::{Blur, Progress};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::recipe::formula::Formula;
@@ -22,6 +22,29 @@ const LEGS: [f64; 2] = [16.0, 4096.0];
 pub(super) enum Odometer {
     Steady { per_loop: f64 },
     Changing(Box<Journey>),
+}
+
+/// How a motion is made to end the loop as it began.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Closure {
+    /// Each point is set back by the difference, behind a fade and at a moment of its own.
+    Restarts,
+    /// It is sped up or slowed down to a whole number of steps, of which there are so many in a length or a turn.
+    Rounded { steps: f64 },
+    /// It need not, since it follows a song.
+    Open,
+}
+
+impl Closure {
+    /// The distance that a loop gets, in place of the one that was asked for.
+    pub fn per_loop(self, asked: f64) -> f64 {
+        match self {
+            Self::Rounded { steps } if (asked - (asked * steps).round() / steps).abs() >= 1e-7 => {
+                (asked * steps).abs().round().max(1.0).copysign(asked) / steps
+            }
+            _ => asked,
+        }
+    }
 }
 
 /// A changing rate, summed on a fixed grid, so that the distance does not depend on which frames were asked for.
@@ -63,18 +86,37 @@ impl Odometer {
         }
     }
 
-    /// How far it has come at a time, and how much of that was in the last `lately` seconds.
-    pub fn progress(&mut self, clock: &Clock, time: f64, lately: f64) -> Result<Progress> {
+    /// How far it has come at a time, and how much of that was under the blur.
+    pub fn progress(&mut self, clock: &Clock, time: f64, blur: Blur, closure: Closure) -> Result<Progress> {
         self.check(time)?;
         let (per_loop, (loops, phase)) = (self.per_loop(), clock.loops(time));
+        let spans = [blur.shutter, blur.trail];
         let (done, lately) = match self {
-            Self::Steady { .. } => (per_loop * phase, per_loop * lately / clock.period.seconds),
+            Self::Steady { .. } => (per_loop * phase, spans.map(|span| per_loop * span / clock.period.seconds)),
             Self::Changing(journey) => {
                 let total = journey.total(time);
-                (total - loops * per_loop, total - journey.total(time - lately))
+                (
+                    total - loops * per_loop,
+                    spans.map(|span| if span > 0.0 { total - journey.total(time - span) } else { 0.0 }),
+                )
             }
         };
-        Ok(Progress { done, per_loop, lately })
+        if closure == Closure::Open {
+            return Ok(Progress {
+                done: done + loops * per_loop,
+                per_loop: 0.0,
+                in_shutter: lately[0],
+                in_trail: lately[1],
+            });
+        }
+
+        // A motion that goes mostly to and fro would be blown up by a large factor, so it gets a steady drift instead.
+        let closed = closure.per_loop(per_loop);
+        let (factor, drift) =
+            if (closed / per_loop).abs() <= 2.0 { (closed / per_loop, 0.0) } else { (1.0, closed - per_loop) };
+        let [in_shutter, in_trail] =
+            [0, 1].map(|span| lately[span] * factor + drift * spans[span] / clock.period.seconds);
+        Ok(Progress { done: done * factor + drift * phase, per_loop: closed, in_shutter, in_trail })
     }
 
     /// Refuses a time that would take too long to sum up to.

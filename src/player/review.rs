@@ -1,14 +1,11 @@
 //! What a player can say about its recipe: its parameters, its mistakes, and what it had to adjust.
 
-use std::path::Path;
-
 use super::Player;
-use super::settings::Settings;
-use crate::camera::Progress;
+use super::dress::{Dress, check_work};
 use crate::error::{Error, Result, did_you_mean};
 use crate::recipe::shared::{Blend, Style};
-use crate::recipe::{Kind, Moment, Reading, Readings, Recipe, shared};
-use crate::scene::Flow;
+use crate::recipe::{Group, Kind, Moment, Reading, Readings, Recipe, shared};
+use crate::scene::{Flow, Sample};
 
 /// What other tools call our parameters.
 const SYNONYMS: [(&str, &str); 6] = [
@@ -44,20 +41,10 @@ impl Player {
     pub(crate) fn parameters(&self) -> Vec<&Reading> {
         let mut readings: Vec<_> = self.opening.list.iter().collect();
         let place = |name: &str| shared::ALL.iter().position(|declaration| declaration.name == name);
-        readings.sort_by_key(|reading| place(&reading.declaration.name));
+        readings.sort_by_key(|Reading { declaration, .. }| {
+            place(&declaration.name).filter(|_| declaration.group != Group::Sketch)
+        });
         readings
-    }
-
-    /// The recipe with every default filled in, and its files named without their folders: what an export carries.
-    pub(crate) fn whole_recipe(&self) -> Recipe {
-        let mut recipe = Recipe::new(self.sketch.name);
-        for Reading { declaration, text, .. } in self.opening.list.iter().filter(|reading| !reading.text.is_empty()) {
-            match declaration.kind {
-                Kind::File => recipe.set(&declaration.name, Path::new(text).file_name().unwrap_or_default().display()),
-                _ => recipe.set(&declaration.name, text),
-            }
-        }
-        recipe
     }
 
     /// The style to plot with, where the user has chosen none and the default is not the best: a curve as a line, and
@@ -72,6 +59,11 @@ impl Player {
         }
     }
 
+    /// Whether there are stars behind the sketch.
+    pub(crate) fn has_backdrop(&self) -> bool {
+        self.settings.stars.is_some() && !self.opening.is_own("stars")
+    }
+
     /// Whether the loop was given in beats.
     pub(crate) fn keeps_tempo(&self) -> bool {
         self.opening.find("loop").is_some_and(|reading| reading.text.contains('@'))
@@ -84,15 +76,16 @@ impl Player {
                 declaration.check(text).map_err(|error| declaration.blame(text, error))?;
             }
         }
-        // A preset that follows a song still plays without one, as if in silence.
-        match self.unheard().find(|reading| self.recipe.typed_names().any(|name| name == reading.declaration.name)) {
+        // A built-in preset that follows a song still plays without one, and an empty `audio` asks for silence.
+        let is_typed = |reading: &&Reading| self.recipe.typed_names().any(|name| name == reading.declaration.name);
+        match self.unheard().find(is_typed).filter(|_| self.recipe.get("audio").is_none()) {
             Some(Reading { declaration, text, .. }) => Err(declaration.blame(text, Error::usage(NO_SOUND))),
             None => Ok(()),
         }
     }
 
     /// The parameters that follow a sound, if there is none.
-    fn unheard(&self) -> impl Iterator<Item = &Reading> {
+    pub(crate) fn unheard(&self) -> impl Iterator<Item = &Reading> {
         let listens = |reading: &&Reading| reading.animation.as_ref().is_some_and(|formula| formula.uses_sound());
         self.opening.list.iter().filter(listens).filter(|_| self.sound().is_none())
     }
@@ -101,18 +94,24 @@ impl Player {
     pub(crate) fn check_times(&self, times: impl Iterator<Item = f64>) -> Result<()> {
         let numbers = self.opening.list.iter().filter(|reading| reading.declaration.kind != Kind::Formula);
         let animated: Vec<_> = numbers.filter_map(|reading| Some((reading, reading.animation.as_ref()?))).collect();
-        // These are also limited together, which only reading them all finds.
-        let has_work =
-            animated.iter().any(|(reading, _)| ["count", "rings", "radius"].contains(&&*reading.declaration.name));
+        let Dress { sample, tunnel, look, .. } = &self.settings.dresses[0];
         for time in times.take_while(|_| !animated.is_empty()) {
             let moment = self.timeline.clock.moment(time);
+            // These are also limited together.
+            let (mut count, mut rings, mut radius) = (sample.count, tunnel.rings, f64::from(look.radius));
             for (Reading { declaration, text, .. }, formula) in &animated {
-                declaration.evaluate(formula, &moment).map_err(|error| declaration.blame(text, error))?;
+                let value = declaration.evaluate(formula, &moment).map_err(|error| declaration.blame(text, error))?;
+                match &*declaration.name {
+                    _ if declaration.group == Group::Sketch => {}
+                    "count" => count = value as usize,
+                    "rings" => rings = value as usize,
+                    "radius" => radius = value,
+                    _ => {}
+                }
             }
-            if has_work {
-                let read = Settings::read(&self.recipe, &self.stage, &self.backdrop, moment);
-                read.map_err(|error| error.at(format_args!("at {time:.3} s")))?;
-            }
+            (self.stage.scene.layers[0].shape.check_size(&Sample { count, ..*sample }))
+                .and_then(|()| check_work(count, rings, look.style, radius))
+                .map_err(|error| error.at(format_args!("at {time:.3} s")))?;
             self.timeline.travel.check(time).and(self.timeline.spin.check(time))?;
         }
         Ok(())
@@ -121,7 +120,7 @@ impl Player {
     /// What the user should know: motion that was rounded so that it loops, formulas that do not loop, and values
     /// that do nothing.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = self.roundings();
+        let mut notes = [self.opening.notes.clone(), self.roundings()].concat();
         notes.extend(self.opening.list.iter().filter(|reading| self.jumps(reading)).map(|reading| {
             let name = &reading.declaration.name;
             format!("`{name}` does not end the loop where it began, so the picture will jump; `wave`, `noise` and `pulse` loop a whole number of times")
@@ -130,26 +129,37 @@ impl Player {
         if self.settings.light.blend == Blend::Ink && self.background().is_dark() {
             notes.push("ink darkens, so it hardly shows on this background; try background=white".into());
         }
+        if self.settings.light.blend == Blend::Light && self.background().is_pale() {
+            notes.push("light adds, so it hardly shows on this background; try blend=ink".into());
+        }
+        if let (count @ 1.., true) = (self.stage.surveys[0].outliers, self.settings.dresses[0].sample.fit) {
+            let points = if count == 1 { "1 point that lies".into() } else { format!("{count} points that lie") };
+            notes.push(format!("the fit leaves out {points} far from the rest"));
+        }
         let idle = self.recipe.typed_names().filter(|name| self.opening.find(name).is_none());
         notes.extend(idle.map(|name| format!("`{name}` does nothing with this sketch and these values")));
         notes
     }
 
     fn roundings(&self) -> Vec<String> {
-        let rigid = || self.settings.dresses.iter().filter(|dress| dress.is_rigid());
-        let [travel, spin] = [&self.timeline.travel, &self.timeline.spin].map(|odometer| {
-            let progress = Progress { per_loop: odometer.per_loop(), ..Progress::default() };
-            Some(progress.rounded().per_loop).filter(|rounded| *rounded != progress.per_loop)
-        });
-        let travel = travel.filter(|_| rigid().any(|dress| dress.flow != Flow::Stands)).map(|lengths| {
-            let speed = lengths * f64::from(self.settings.depth) / self.loop_seconds();
-            format!("using a mean speed of {speed:.1}, so that the loop covers a whole number of lengths")
-        });
-        let spin = spin.filter(|_| rigid().next().is_some());
-        travel
-            .into_iter()
-            .chain(spin.map(|turns| format!("using spin={turns}, so that the loop holds whole turns")))
-            .collect()
+        let mut notes = Vec::new();
+        for dress in &self.settings.dresses {
+            let closures = dress.closures(self.sound().is_some());
+            let asked = [self.timeline.travel.per_loop(), self.timeline.spin.per_loop()];
+            let [travel, spin] =
+                [0, 1].map(|it| Some(closures[it].per_loop(asked[it])).filter(|used| *used != asked[it]));
+            notes.extend(travel.map(|lengths| {
+                let speed = lengths * f64::from(self.settings.depth) / self.loop_seconds();
+                let parts = if dress.flow == Flow::Rings { "rings" } else { "lengths" };
+                format!("using a mean speed of {speed:.1}, so that the loop covers a whole number of {parts}")
+            }));
+            notes.extend(spin.map(|turns| {
+                format!("using spin={turns}, so that the loop holds whole turns; for a slower turn, lengthen `loop`")
+            }));
+        }
+        notes.sort();
+        notes.dedup();
+        notes
     }
 
     fn jumps(&self, Reading { declaration, animation, .. }: &Reading) -> bool {

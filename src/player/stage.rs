@@ -35,11 +35,10 @@ impl Sketch {
     }
 
     fn call(&self, recipe: &Recipe, moment: Moment) -> Result<(Scene, Readings)> {
-        let mut params = Params::new(recipe, &[], moment);
-        let scene = (self.function)(&mut params);
-        let readings = params.finish()?;
+        let (scene, readings) = Params::new(recipe, &[], moment).call(self.function)?;
         let mut suggested = scene.layers.iter().flat_map(|layer| &layer.suggestions).map(|(name, _)| *name);
-        if let Some(name) = suggested.clone().find(|name| *name == "audio" || readings.find(name).is_some()) {
+        let is_read = |name| readings.find(name).is_some() && !(readings.is_own(name) && shared::find(name).is_some());
+        if let Some(name) = suggested.clone().find(|name| *name == "audio" || is_read(name)) {
             return Err(Error::usage(format!("`{}` suggests `{name}` too late: it has been read by then", self.name)));
         }
         if let Some(name) = suggested.find(|name| shared::find(name).is_none()) {
@@ -64,7 +63,7 @@ impl Stage {
 
     /// Fits each layer to all that it becomes in a loop, or in a song.
     pub fn survey_morph(&mut self, sketch: &Sketch, recipe: &Recipe, clock: &Clock) -> Result<()> {
-        let span = clock.sound.as_ref().map_or(clock.period.seconds, |(_, sound)| sound.seconds());
+        let span = clock.song.as_ref().map_or(clock.period.seconds, |song| song.sound.seconds());
         let mut outlines: Vec<Vec<_>> = self.surveys.iter().map(|_| Vec::new()).collect();
         for phase in
             (0..SURVEYS).map(f64::from).flat_map(|step| [step / f64::from(SURVEYS), ((step + 1.0) * 0.618_034).fract()])

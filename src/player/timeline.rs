@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::odometer::Odometer;
+use crate::error::{Error, Result};
 use crate::recipe::formula::Formula;
-use crate::recipe::{Moment, Params, Period, shared};
+use crate::recipe::{ContentHash, Moment, Params, Period, shared};
 use crate::sound::Sound;
 
 /// A loop that follows `speed` takes as many lengths of the field as it needs to last this many seconds.
@@ -19,7 +20,22 @@ const TWINKLE: f64 = 9.0;
 #[derive(Clone, Default)]
 pub(super) struct Clock {
     pub period: Period,
-    pub sound: Option<(PathBuf, Arc<Sound>)>,
+    pub song: Option<Arc<Song>>,
+}
+
+/// A sound file, and what was heard in it.
+pub(super) struct Song {
+    pub path: PathBuf,
+    pub content: ContentHash,
+    pub sound: Sound,
+}
+
+impl Song {
+    pub fn read(path: PathBuf) -> Result<Self> {
+        let sound = Sound::analyse(&path)?;
+        let content = ContentHash::of_file(&path).map_err(|error| Error::usage(error).at(path.display()))?;
+        Ok(Self { path, content, sound })
+    }
 }
 
 #[derive(Clone)]
@@ -40,13 +56,13 @@ impl Clock {
     }
 
     pub fn moment(&self, time: f64) -> Moment {
-        let sound = self.sound.as_ref().map_or([0.0; 5], |(_, sound)| sound.at(time));
+        let sound = self.song.as_ref().map_or([0.0; 5], |song| song.sound.at(time));
         let (loops, phase) = self.loops(time);
         Moment { time, phase, beat: (loops + phase) * self.period.beats, sound }
     }
 
     pub fn is_heard_by(&self, formula: &Formula) -> bool {
-        self.sound.is_some() && formula.uses_sound()
+        self.song.is_some() && formula.uses_sound()
     }
 
     /// A phase that runs a whole number of times in each loop.
@@ -96,7 +112,7 @@ fn lap(depth: f64, speed: &(f64, Option<Formula>), clock: &Clock) -> Option<f64>
         None => speed.0,
         Some(formula) if formula.uses_seconds() || clock.is_heard_by(formula) => return None,
         Some(_) => {
-            let clock = Clock { period: Period::of_seconds(1.0), sound: None };
+            let clock = Clock { period: Period::of_seconds(1.0), song: None };
             Odometer::new(speed.clone(), 1.0, &clock).per_loop()
         }
     };

@@ -9,6 +9,8 @@ use glam::Vec4;
 use super::split_list;
 use crate::error::{Error, Result, did_you_mean};
 
+const LUMINANCE: Vec4 = Vec4::new(0.2126, 0.7152, 0.0722, 0.0);
+
 /// A gradient, as a table of linear colours that are multiplied by their alpha.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Palette {
@@ -42,6 +44,30 @@ impl Palette {
     /// The colours that it was made from.
     pub fn stops(&self) -> &[Color] {
         &self.stops
+    }
+
+    /// The same colours in an order that ends where it began: there and back, unless it does already.
+    pub fn closed(self) -> Self {
+        if self.stops.first() == self.stops.last() {
+            return self;
+        }
+        let both_ways: Vec<_> = self.stops.iter().chain(self.stops.iter().rev().skip(1)).cloned().collect();
+        Self { stops: self.stops, ..Self::blend(&both_ways) }
+    }
+
+    /// Whether all its colours are so dark that they add next to no light.
+    pub fn is_black(&self) -> bool {
+        self.steps.iter().all(|color| color.truncate().max_element() < 0.03)
+    }
+
+    /// Whether all its colours, painted on a background, would be hard to make out, by WCAG's ratio of contrast.
+    pub fn is_lost_on(&self, background: Background) -> bool {
+        let is_near = |a: f32, b: f32| (a.max(b) + 0.05) / (a.min(b) + 0.05) < 1.5;
+        let Background::Color(srgb) = background else { return false };
+        let ground = Self::linear(srgb);
+        // Two hues of one luminance are still told apart.
+        let is_alike = |color: &Vec4| ground.min_element() > 0.6 || (*color - ground).abs().max_element() < 0.3;
+        self.steps.iter().all(|color| is_near(color.dot(LUMINANCE), ground.dot(LUMINANCE)) && is_alike(color))
     }
 
     /// Blends evenly spaced stops in Oklab, where the colours between do not go muddy.
@@ -111,7 +137,7 @@ impl Background {
 
     fn luminance(self) -> Option<f32> {
         let Self::Color(srgb) = self else { return None };
-        Some(Palette::linear(srgb).dot(Vec4::new(0.2126, 0.7152, 0.0722, 0.0)))
+        Some(Palette::linear(srgb).dot(LUMINANCE))
     }
 }
 

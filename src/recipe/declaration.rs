@@ -45,6 +45,8 @@ pub(crate) enum Kind {
     Period,
     /// A path; empty when there is none.
     File,
+    /// Some of a table's columns; empty when none is chosen.
+    Columns,
 }
 
 impl Kind {
@@ -59,6 +61,7 @@ impl Kind {
             Self::Formula => "a formula".into(),
             Self::Period => "seconds or beats".into(),
             Self::File => "a file".into(),
+            Self::Columns => "two or three columns".into(),
         }
     }
 }
@@ -74,7 +77,7 @@ impl Declaration {
             Kind::Palette => text.parse::<Palette>().map(drop),
             Kind::Period => text.parse::<Period>().map(drop),
             Kind::Formula => Formula::parse(text).map(drop),
-            Kind::File => Ok(()),
+            Kind::File | Kind::Columns => Ok(()),
         }
     }
 

@@ -3,32 +3,50 @@
 mod color;
 mod declaration;
 pub(crate) mod formula;
+mod migration;
 mod moment;
+mod options;
 mod params;
 mod period;
+mod preset;
 mod rate;
+mod readings;
+mod record;
 pub(crate) mod shared;
 mod size;
 mod toml;
+mod toml_value;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 pub(crate) use color::{Background, Palette};
 #[cfg(feature = "window")]
 pub(crate) use declaration::parse_flag;
 pub(crate) use declaration::{Declaration, Group, Kind};
 pub(crate) use moment::Moment;
+pub use options::Codec;
+pub(crate) use options::{ExportOptions, parse_millimetres};
 pub use params::Params;
-pub(crate) use params::{Reading, Readings};
 pub(crate) use period::{Period, parse_seconds};
+pub(crate) use preset::Preset;
 pub use rate::Rate;
+pub(crate) use readings::{Reading, Readings};
+pub(crate) use record::{ContentHash, Record};
 pub use size::Size;
 
 use crate::error::{Error, Result};
 
+/// The parameters that name files.
+pub(crate) const FILES: [&str; 2] = ["file", "audio"];
+
+/// Texts, by their canonical names.
+pub(crate) type Values = BTreeMap<String, String>;
+
 /// A sketch's name and its values: all that it takes to make the same picture again.
 ///
-/// Values are text until a [`Player`](crate::Player) resolves them for a moment, so a number may be a formula.
+/// Values are text until a [`Player`](crate::Player) resolves them for a moment, so a number may be a formula. A
+/// name of more than one letter is the same in any letter case, and with `-` for `_`.
 ///
 /// ```
 /// let recipe = starcurve::Recipe::new("rose").with("petals", 7).with("fov", "wave(300, 600)");
@@ -44,9 +62,13 @@ pub struct Recipe {
     pub fps: Option<Rate>,
     /// The moment of a still, in seconds.
     pub time: Option<f64>,
-    values: BTreeMap<String, String>,
-    /// Values from an export or a built-in preset. The user did not type them, so one that a later change leaves unread is no mistake.
-    inherited: BTreeMap<String, String>,
+    pub(crate) options: ExportOptions,
+    /// Only an export has one.
+    pub(crate) record: Option<Record>,
+    values: Values,
+    /// Values from an export, a built-in preset or a migration. The user did not type them, so one that is left unread
+    /// is no mistake.
+    inherited: Values,
 }
 
 impl Recipe {
@@ -64,19 +86,22 @@ impl Recipe {
 
     /// Gives a parameter a value.
     pub fn set(&mut self, name: &str, value: impl ToString) {
-        self.inherited.remove(name);
-        self.values.insert(name.to_owned(), value.to_string());
+        let name = Self::canonical(name);
+        self.inherited.remove(&name);
+        self.values.insert(name, value.to_string());
     }
 
     /// Returns a parameter to its default.
     pub fn reset(&mut self, name: &str) {
-        self.inherited.remove(name);
-        self.values.remove(name);
+        let name = Self::canonical(name);
+        self.inherited.remove(&name);
+        self.values.remove(&name);
     }
 
     /// A parameter's value, as it was typed.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.values.get(name).or_else(|| self.inherited.get(name)).map(String::as_str)
+        let name = Self::canonical(name);
+        self.values.get(&name).or_else(|| self.inherited.get(&name)).map(String::as_str)
     }
 
     /// Every name and value.
@@ -94,11 +119,21 @@ impl Recipe {
         self.inherited.append(&mut self.values);
     }
 
-    /// This recipe's values, laid over another's sketch and values.
-    pub(crate) fn over(self, mut base: Self) -> Self {
-        base.inherited.extend(self.inherited);
-        self.values.iter().for_each(|(name, value)| base.set(name, value));
-        Self { size: self.size.or(base.size), fps: self.fps.or(base.fps), time: self.time.or(base.time), ..base }
+    /// Gives a parameter a value that nobody typed.
+    pub(crate) fn hand_down(&mut self, name: &str, value: impl ToString) {
+        self.reset(name);
+        self.inherited.insert(Self::canonical(name), value.to_string());
+    }
+
+    /// The files that it reads, each with its parameter.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        FILES.into_iter().filter_map(|name| Some((name, Path::new(self.get(name).filter(|path| !path.is_empty())?))))
+    }
+
+    /// A name as starcurve spells it. A formula's letters keep their case.
+    pub(crate) fn canonical(name: &str) -> String {
+        let name = name.trim();
+        if name.chars().count() == 1 { name.to_owned() } else { name.to_lowercase().replace('-', "_") }
     }
 
     /// Sets a parameter, or one of `size`, `fps` and `time`, from its text.

@@ -12,3 +12,12 @@ pub(crate) struct Moment {
     /// `level`, `bass`, `mid`, `treble` and `onset`, each from 0 to 1.
     pub sound: [f32; 5],
 }
+
+impl Moment {
+    /// One of a series of moments that have nothing special about them, and are spread over all that may happen.
+    pub fn arbitrary(number: u32) -> Self {
+        let share = |root: f64| (f64::from(number) * root.sqrt()).fract();
+        let sound = [3.0, 5.0, 7.0, 11.0, 13.0].map(|root| share(root) as f32);
+        Self { time: 60.0 * share(17.0), phase: share(2.0), beat: 120.0 * share(19.0), sound }
+    }
+}

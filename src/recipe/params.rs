@@ -1,6 +1,5 @@
 //! Resolves a recipe's text to values, and remembers what was read.
 
-use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -8,8 +7,11 @@ use std::str::FromStr;
 use super::declaration::{parse_choice, parse_flag};
 use super::formula::Formula;
 use super::shared::{self, Choice};
-use super::{Declaration, Group, Kind, Moment, Recipe};
+use super::{ContentHash, Declaration, Group, Kind, Moment, Reading, Readings, Recipe};
 use crate::error::{Error, Result};
+
+/// Names that a sketch cannot take over: a recipe's own keys, and the song, which is read before any sketch.
+const RESERVED: [&str; 7] = ["sketch", "size", "fps", "time", "format", "export", "audio"];
 
 /// A layer's own defaults for shared parameters. The last one of a name wins.
 pub(crate) type Suggestions = [(&'static str, String)];
@@ -18,71 +20,23 @@ pub(crate) type Suggestions = [(&'static str, String)];
 ///
 /// Reading a parameter also declares it: that one call gives it a key on the command line and in presets, a slider
 /// and a line of help. A value that is wrong reads as the default, and is reported once the sketch returns.
+///
+/// A sketch's own parameter wins over a shared one of the same name, which then keeps its default.
 pub struct Params<'a> {
     recipe: &'a Recipe,
     suggestions: &'a Suggestions,
     moment: Moment,
     readings: Readings,
+    /// The names of the sketch's own parameters, as far as they are known.
+    own_names: Vec<String>,
     error: Option<Error>,
-}
-
-/// One parameter, and the text that it had.
-#[derive(Clone, Debug)]
-pub(crate) struct Reading {
-    /// Its default is the one in force, which may be a sketch's suggestion.
-    pub declaration: Declaration,
-    pub text: String,
-    /// Its formula, if that changes with time.
-    pub animation: Option<Formula>,
-}
-
-/// All that was read at one moment.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Readings {
-    pub list: Vec<Reading>,
-    reads_phase: bool,
-    moment: Moment,
-}
-
-impl Readings {
-    /// Adds the parameters that are not here yet.
-    pub fn extend(&mut self, mut other: Self) {
-        other.list.retain(|reading| self.find(&reading.declaration.name).is_none());
-        self.list.append(&mut other.list);
-    }
-
-    pub fn find(&self, name: &str) -> Option<&Reading> {
-        self.list.iter().find(|reading| reading.declaration.name == name)
-    }
-
-    pub fn is_animated(&self) -> bool {
-        self.reads_phase || self.list.iter().any(|reading| reading.animation.is_some())
-    }
-
-    /// Whether `recipe` has the same text for everything that was read.
-    pub fn hold_for(&self, recipe: &Recipe) -> bool {
-        self.list.iter().all(|Reading { declaration, text, .. }| {
-            recipe.get(&declaration.name).unwrap_or(&declaration.default) == text
-        })
-    }
-
-    /// Whether everything that was read has the same value at another moment.
-    pub fn hold_at(&self, moment: &Moment) -> bool {
-        let holds = |Reading { declaration, animation, .. }: &Reading| {
-            animation.as_ref().is_none_or(|formula| {
-                declaration.kind != Kind::Formula
-                    && declaration.evaluate(formula, moment) == declaration.evaluate(formula, &self.moment)
-            })
-        };
-        *moment == self.moment || (!self.reads_phase && self.list.iter().all(holds))
-    }
 }
 
 impl<'a> Params<'a> {
     /// A number. `range` is what its slider shows; a typed value may lie outside.
     pub fn float(&mut self, name: &'static str, default: f64, range: RangeInclusive<f64>, help: &'static str) -> f64 {
         let kind = Kind::Number { slider: [*range.start(), *range.end()], workable: [-1e15, 1e15], whole: false };
-        let declaration = self.own(name.into(), kind, default, help);
+        let declaration = self.own(name, kind, default, help);
         self.number(&declaration)
     }
 
@@ -90,13 +44,13 @@ impl<'a> Params<'a> {
     pub fn int(&mut self, name: &'static str, default: i32, range: RangeInclusive<i32>, help: &'static str) -> i32 {
         let slider = [*range.start(), *range.end()].map(f64::from);
         let kind = Kind::Number { slider, workable: [-1e6, 1e6], whole: true };
-        let declaration = self.own(name.into(), kind, default, help);
+        let declaration = self.own(name, kind, default, help);
         self.number(&declaration) as i32
     }
 
     /// Yes or no.
     pub fn flag(&mut self, name: &'static str, default: bool, help: &'static str) -> bool {
-        let declaration = self.own(name.into(), Kind::Flag, default, help);
+        let declaration = self.own(name, Kind::Flag, default, help);
         self.is_on(&declaration)
     }
 
@@ -105,7 +59,7 @@ impl<'a> Params<'a> {
     /// # Panics
     /// If there are no options.
     pub fn choice(&mut self, name: &'static str, options: &'static [&'static str], help: &'static str) -> &'static str {
-        let declaration = self.own(name.into(), Kind::Choice(options), options[0], help);
+        let declaration = self.own(name, Kind::Choice(options), options[0], help);
         options[self.read(&declaration, |text| parse_choice(text, options))]
     }
 
@@ -121,7 +75,38 @@ impl<'a> Params<'a> {
     }
 
     pub(crate) fn new(recipe: &'a Recipe, suggestions: &'a Suggestions, moment: Moment) -> Self {
-        Self { recipe, suggestions, moment, readings: Readings { moment, ..Readings::default() }, error: None }
+        let readings = Readings { moment, ..Readings::default() };
+        Self { recipe, suggestions, moment, readings, own_names: Vec::new(), error: None }
+    }
+
+    /// For reading the shared parameters of a sketch that has read its own.
+    pub(crate) fn beside(mut self, sketch: &Readings) -> Self {
+        let names = sketch.list.iter().map(|reading| reading.declaration.name.to_string());
+        self.own_names = names.filter(|name| sketch.is_own(name)).collect();
+        self
+    }
+
+    /// Calls a sketch, and returns what it made and what it read.
+    pub(crate) fn call<T>(mut self, sketch: impl Fn(&mut Params) -> T) -> Result<(T, Readings)> {
+        let mut made = sketch(&mut self);
+        // It has read a shared parameter and then declared one of that name, whose value the first must not have.
+        if self.own_names.iter().any(|name| self.readings.find(name).is_some() && !self.readings.is_own(name)) {
+            self = Self { own_names: self.own_names, ..Self::new(self.recipe, self.suggestions, self.moment) };
+            made = sketch(&mut self);
+        }
+        Ok((made, self.finish()?))
+    }
+
+    /// Notes what is in the file that a parameter names.
+    pub(crate) fn identify(&mut self, declaration: &Declaration, content: ContentHash) {
+        if let Some(reading) = self.reading(declaration) {
+            reading.content = Some(content);
+        }
+    }
+
+    /// Tells the user something about a file.
+    pub(crate) fn note(&mut self, note: String) {
+        self.readings.notes.push(note);
     }
 
     /// What was read, or the first thing that was wrong.
@@ -143,20 +128,25 @@ impl<'a> Params<'a> {
     }
 
     /// Declares one of the sketch's own parameters.
-    pub(crate) fn own(
-        &mut self,
-        name: Cow<'static, str>,
-        kind: Kind,
-        default: impl ToString,
-        help: &'static str,
-    ) -> Declaration {
-        if shared::find(&name).is_some() || ["sketch", "size", "fps", "time", "format"].contains(&&*name) {
-            self.fail(Error::usage(format!(
-                "the sketch declares `{name}`, a name that every sketch has already: choose another, or give it a \
-                 default with `.with(\"{name}\", …)`"
-            )));
+    pub(crate) fn own(&mut self, name: &str, kind: Kind, default: impl ToString, help: &'static str) -> Declaration {
+        let (name, default) = (Recipe::canonical(name), default.to_string().into());
+        let declaration = Declaration { name: name.clone().into(), group: Group::Sketch, kind, default, help };
+        let earlier = self.readings.find(&name).filter(|_| self.readings.is_own(&name));
+        let earlier = earlier.map(|reading| (&reading.declaration.kind, &reading.declaration.default));
+        let fault = if RESERVED.contains(&name.as_str()) {
+            Some("a name that every recipe has already: choose another")
+        } else if name.is_empty() || name.contains('=') {
+            Some("a name that cannot be typed as NAME=VALUE: choose another")
+        } else if earlier.is_some_and(|earlier| earlier != (&declaration.kind, &declaration.default)) {
+            Some("twice, with different defaults or ranges: give each a name of its own")
+        } else {
+            None
+        };
+        if let Some(fault) = fault {
+            self.fail(Error::usage(format!("the sketch declares `{name}`, {fault}")));
         }
-        Declaration { name, group: Group::Sketch, kind, default: default.to_string().into(), help }
+        self.own_names.push(name);
+        declaration
     }
 
     pub(crate) fn number(&mut self, declaration: &Declaration) -> f64 {
@@ -181,6 +171,24 @@ impl<'a> Params<'a> {
         formula
     }
 
+    /// What a number that has been read would be if the recipe left it alone.
+    pub(crate) fn default_number(&self, declaration: &Declaration) -> Option<f64> {
+        let default = &self.readings.find(&declaration.name)?.declaration.default;
+        declaration.evaluate(&Formula::parse(default).ok()?, &self.moment).ok()
+    }
+
+    /// Gives a parameter that has been read another default, and returns its new value unless the recipe has set it.
+    pub(crate) fn with_new_default<T: FromStr>(
+        &mut self,
+        declaration: &Declaration,
+        default: &'static str,
+    ) -> Option<T> {
+        let is_set = self.recipe.get(&declaration.name).is_some();
+        let reading = self.reading(declaration).filter(|_| !is_set)?;
+        (reading.declaration.default, reading.text) = (default.into(), default.into());
+        default.parse().ok()
+    }
+
     pub(crate) fn is_on(&mut self, declaration: &Declaration) -> bool {
         self.read(declaration, parse_flag)
     }
@@ -199,16 +207,17 @@ impl<'a> Params<'a> {
 
     fn read<T: Default>(&mut self, declared: &Declaration, parse: impl Fn(&str) -> Result<T>) -> T {
         let mut declaration = declared.clone();
+        let is_hidden = declared.group != Group::Sketch && self.own_names.iter().any(|name| *name == declared.name);
         if let Some((_, suggestion)) = self.suggestions.iter().rfind(|(name, _)| *name == declared.name) {
             declaration.default = suggestion.clone().into();
         }
-        let text = self.recipe.get(&declared.name).unwrap_or(&declaration.default).to_owned();
+        let text = self.recipe.get(&declared.name).filter(|_| !is_hidden).unwrap_or(&declaration.default).to_owned();
         let value = parse(&text).unwrap_or_else(|error| {
             self.fail(declared.blame(&text, error));
             parse(&declared.default).unwrap_or_default()
         });
-        if self.reading(declared).is_none() {
-            self.readings.list.push(Reading { declaration, text, animation: None });
+        if !is_hidden && self.reading(declared).is_none() {
+            self.readings.list.push(Reading { declaration, text, animation: None, content: None });
         }
         value
     }

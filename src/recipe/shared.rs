@@ -26,6 +26,8 @@ macro_rules! choices {
 
 choices! {
     Sampling { Even "even", Steps "t" }
+    Up { Y "y", Z "z", X "x", MinusY "-y", MinusZ "-z", MinusX "-x" }
+    Tiling { Varied "varied", Repeat "repeat" }
     Style { Dots "dots", Squares "squares", Lines "lines", Nodes "nodes", Solid "solid" }
     ColorBy { Depth "depth", Along "along", Random "random", Part "part", File "file" }
     Projection { Perspective "perspective", Orthographic "orthographic", Exponential "exponential" }
@@ -70,6 +72,10 @@ declare! {
         SAMPLING "sampling" = "even", Kind::Choice(Sampling::NAMES), "Spread points evenly along the curve, or in equal steps of t";
         SCALE "scale" = "1", number([0.1, 10.0], [1e-6, 1e6]), "A factor on the layer's size";
         FIT "fit" = "true", Kind::Flag, "Centre the shape and fit it to the frame; false keeps its own coordinates";
+        COLUMNS "columns" = "", Kind::Columns, "A table's columns for x, y and perhaps z, by heading or by number";
+        UP "up" = "y", Kind::Choice(Up::NAMES), "The axis of a file that points up; unless set, z for STL and y for the rest";
+        MIRROR "mirror" = "false", Kind::Flag, "Whether a file is shown as its mirror image in depth";
+        TILING "tiling" = "varied", Kind::Choice(Tiling::NAMES), "Whether a field's tiles differ, or repeat exactly for a pan that loops";
     }
     Look {
         STYLE "style" = "dots", Kind::Choice(Style::NAMES), "What to draw: `nodes` is lines and dots, and `solid` needs faces";
@@ -106,6 +112,7 @@ declare! {
         BACKGROUND "background" = "black", Kind::Background, "A CSS colour, or `transparent`";
         BLEND "blend" = "auto", Kind::Choice(Blend::NAMES), "Add light, darken like ink, or paint exact colours; `auto` is ink on a pale background";
         EXPOSURE "exposure" = "1", number([0.05, 20.0], [0.0, 1e4]), "A factor on the light";
+        METERING "metering" = "true", Kind::Flag, "Whether the light follows how densely the marks lie, so that a dense cloud or long trails do not burn out";
         GLOW "glow" = "1", number([0.0, 4.0], [0.0, 100.0]), "How much light bleeds around bright places";
         SHUTTER "shutter" = "0", number([0.0, 0.1], [0.0, 100.0]), "Seconds of motion blur on dots";
         TRAIL "trail" = "0", number([0.0, 1.0], [0.0, 100.0]), "Seconds of tapering tail behind each dot";

@@ -1,16 +1,27 @@
 //! Recipes as TOML: presets, and the text that an export carries.
 
-use toml_edit::{Document, DocumentMut, Item, Value};
+use std::collections::HashSet;
 
-use super::Recipe;
+use toml_edit::{Document, DocumentMut, Item, Table, TableLike};
+
+use super::toml_value::{text_of, value_of};
+use super::{Recipe, Record, Values, migration};
 use crate::error::{Error, Result};
 use crate::limits;
 
-/// The version of the format. A file that names none is version 1.
-const FORMAT: i64 = 1;
+/// The version of the format. A file that names none follows this version's defaults, as a command line does.
+const FORMAT: i64 = 2;
+
+/// A key of a table, by its canonical name.
+struct Entry<'a> {
+    name: String,
+    item: &'a Item,
+    /// The text that comes before it.
+    before: &'a str,
+}
 
 impl Recipe {
-    /// Reads a preset.
+    /// Reads a preset, in this format or an earlier one.
     ///
     /// # Errors
     /// If the text is not TOML, names no sketch, or comes from a newer version of the format.
@@ -19,35 +30,42 @@ impl Recipe {
             return Err(Error::usage(format!("a recipe may have {} bytes at most", limits::RECIPE_BYTES)));
         }
         let document = Document::parse(text).map_err(Error::usage)?;
-        if let Some(format) = document.get("format").filter(|format| format.as_integer() != Some(FORMAT)) {
-            return Err(Error::usage(format!(
-                "the recipe is in format {}, and this starcurve reads only format {FORMAT}: install a newer one",
-                format.span().map_or("?", |span| &text[span])
-            )));
-        }
+        let entries = entries(document.as_table(), text)?;
+        let format = entries.iter().find(|entry| entry.name == "format").map_or(Ok(FORMAT), Entry::format)?;
 
         let mut recipe = Self::default();
-        let mut seen = std::collections::HashSet::new();
-        for (key, item) in document.iter() {
-            let start = document.key(key).and_then(|key| key.span()).map_or(0, |span| span.start);
-            let on_its_line = |error: Error| error.at(format_args!("line {}", text[..start].split('\n').count()));
-            let name = Self::canonical(key);
-            let value = item.as_value().and_then(text_of).ok_or_else(|| {
-                on_its_line(Error::usage(format!("`{key}` must be a number, text, true, false or a list of colours")))
-            })?;
-            match name.as_str() {
-                _ if !seen.insert(name.clone()) => {
-                    return Err(on_its_line(Error::usage(format!("`{key}` is set twice"))));
-                }
-                "format" => {}
-                "sketch" => recipe.sketch = value,
-                name => recipe.assign(name, &value).map_err(on_its_line)?,
+        for entry in &entries {
+            match (entry.name.as_str(), entry.item.as_table_like()) {
+                ("format", _) => {}
+                ("sketch", _) => recipe.sketch = entry.text()?,
+                ("export", Some(table)) => recipe.read_export(table, text)?,
+                (name, _) => recipe.assign(name, &entry.text()?).map_err(|error| entry.locate(error))?,
             }
         }
         if recipe.sketch.is_empty() {
             return Err(Error::usage("the recipe names no sketch: add a line such as `sketch = \"rose\"`"));
         }
+        if format == 1 {
+            migration::from_format_1(&mut recipe, text);
+        }
+        if let Some(record) = &mut recipe.record {
+            record.given = recipe.values.clone();
+        }
         Ok(recipe)
+    }
+
+    fn read_export(&mut self, table: &dyn TableLike, text: &str) -> Result<()> {
+        let values = |table| -> Result<Values> {
+            entries(table, text)?.iter().map(|entry| Ok((entry.name.clone(), entry.text()?))).collect()
+        };
+        for entry in entries(table, text)? {
+            match (entry.name.as_str(), entry.item.as_table_like()) {
+                ("defaults", Some(table)) => self.record.get_or_insert_default().defaults = values(table)?,
+                ("inputs", Some(table)) => self.record.get_or_insert_default().inputs = values(table)?,
+                (name, _) => self.options.assign(name, &entry.text()?).map_err(|error| entry.locate(error))?,
+            }
+        }
+        Ok(())
     }
 
     /// The recipe as a preset.
@@ -67,48 +85,79 @@ impl Recipe {
         entries.extend(self.values().map(|(name, text)| (name, text.to_owned())));
 
         let mut document: DocumentMut = earlier.parse().unwrap_or_default();
-        let mut orphans = String::new();
-        for (key, item) in document.iter().filter(|(key, _)| entries.iter().all(|(name, _)| name != key)) {
-            let above = document.key(key).and_then(|key| key.leaf_decor().prefix());
-            let beside = item.as_value().and_then(|value| value.decor().suffix());
-            let comments = [above, beside].into_iter().filter_map(|raw| raw?.as_str()).flat_map(str::lines);
-            orphans.extend(comments.map(str::trim).filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]));
-        }
-        document.retain(|key, _| entries.iter().any(|(name, _)| *name == key));
-        for (name, text) in entries {
-            let old = document.get(name).and_then(Item::as_value);
-            if old.and_then(text_of).as_ref() != Some(&text) {
-                let mut value = value_of(&text);
-                *value.decor_mut() = old.map(|old| old.decor().clone()).unwrap_or_default();
-                document[name] = Item::Value(value);
+        let mut export = document.remove("export").and_then(|item| item.into_table().ok()).unwrap_or_default();
+        let orphans = update(&mut document, &entries) + &update(&mut export, &self.options.entries());
+        if let Some(Record { defaults, inputs, .. }) = &self.record {
+            for (name, values) in [("defaults", defaults), ("inputs", inputs)] {
+                if !values.is_empty() {
+                    export[name] = Item::Table(values.iter().map(|(name, text)| (name, value_of(text))).collect());
+                }
             }
+        }
+        if !export.is_empty() {
+            export.set_implicit(true);
+            document["export"] = Item::Table(export);
         }
         // The comments of a value that has gone are still the user's words.
         orphans + &document.to_string()
     }
+}
 
-    /// A name as starcurve spells it. A formula's letters keep their case.
-    pub(crate) fn canonical(name: &str) -> String {
-        let name = name.trim();
-        if name.chars().count() == 1 { name.to_owned() } else { name.to_lowercase().replace('-', "_") }
+/// A table's keys in their order, of which no two may be spellings of one name.
+fn entries<'a>(table: &'a dyn TableLike, text: &'a str) -> Result<Vec<Entry<'a>>> {
+    let mut seen = HashSet::new();
+    let entry = |(key, item)| {
+        let start = table.key(key).and_then(|key| key.span()).map_or(0, |span| span.start);
+        let entry = Entry { name: Recipe::canonical(key), item, before: &text[..start] };
+        match seen.insert(entry.name.clone()) {
+            true => Ok(entry),
+            false => Err(entry.locate(Error::usage(format!("`{key}` is set twice")))),
+        }
+    };
+    table.iter().map(entry).collect()
+}
+
+impl Entry<'_> {
+    fn locate(&self, error: Error) -> Error {
+        error.at(format_args!("line {}", self.before.split('\n').count()))
+    }
+
+    fn text(&self) -> Result<String> {
+        let wrong = || format!("`{}` must be a number, text, true, false or a list of colours", self.name);
+        self.item.as_value().and_then(text_of).ok_or_else(|| self.locate(Error::usage(wrong())))
+    }
+
+    fn format(&self) -> Result<i64> {
+        match self.text()?.parse() {
+            Ok(format @ 1..=FORMAT) => Ok(format),
+            Ok(format @ 1..) => Err(Error::usage(format!(
+                "the recipe is in format {format}, and this starcurve reads up to format {FORMAT}: install a newer one"
+            ))),
+            _ => Err(self.locate(Error::usage(format!("`format` must be a version, from 1 to {FORMAT}")))),
+        }
     }
 }
 
-fn text_of(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.value().clone()),
-        Value::Integer(number) => Some(number.value().to_string()),
-        Value::Float(number) => Some(number.value().to_string()),
-        Value::Boolean(flag) => Some(flag.value().to_string()),
-        Value::Array(items) => Some(items.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?.join(", ")),
-        Value::Datetime(_) | Value::InlineTable(_) => None,
+/// Makes a table hold just these entries, and returns the comments of those that it loses.
+fn update(table: &mut Table, entries: &[(&str, String)]) -> String {
+    let is_kept = |key: &str| entries.iter().any(|(name, _)| *name == key);
+    let mut orphans = String::new();
+    for (key, item) in table.iter().filter(|(key, _)| !is_kept(key)) {
+        let above = table.key(key).and_then(|key| key.leaf_decor().prefix());
+        let beside = item.as_value().and_then(|value| value.decor().suffix());
+        let comments = [above, beside].into_iter().filter_map(|raw| raw?.as_str()).flat_map(str::lines);
+        orphans.extend(comments.map(str::trim).filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]));
     }
-}
-
-/// A bare number or flag where that reads back as the very same text, and otherwise a string.
-fn value_of(text: &str) -> Value {
-    let bare = text.parse().ok().filter(|value: &Value| !value.is_str() && text_of(value).as_deref() == Some(text));
-    bare.unwrap_or_else(|| text.into())
+    table.retain(|key, _| is_kept(key));
+    for (name, text) in entries {
+        let old = table.get(name).and_then(Item::as_value);
+        if old.and_then(text_of).as_ref() != Some(text) {
+            let mut value = value_of(text);
+            *value.decor_mut() = old.map(|old| old.decor().clone()).unwrap_or_default();
+            table[name] = Item::Value(value);
+        }
+    }
+    orphans
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Which processor draws which layer.
 
-use crate::camera::{Blur, Camera, Part};
+use crate::camera::{Camera, Part};
 use crate::recipe::shared::{ColorBy, Style};
 
 /// What draws the dots. Lines, faces, streaks, the glow and the tone map are always the CPU's.
@@ -20,7 +20,7 @@ const WORTH_A_GPU: usize = 2_000_000;
 
 /// The layers that a GPU can draw.
 pub(super) fn plain_dots(camera: &Camera) -> Vec<usize> {
-    if camera.shot.blur != Blur::None || camera.pieces.iter().any(|piece| piece.part == Part::Triangles) {
+    if !camera.shot.blur.is_none() || camera.pieces.iter().any(|piece| piece.part == Part::Triangles) {
         return Vec::new();
     }
     let looks = camera.shot.subjects.iter().map(|subject| &subject.look).enumerate();

@@ -23,8 +23,8 @@ pub(crate) struct Curve {
 
 /// A curve through the points that a function gives as t runs over a range.
 ///
-/// It is centred, fitted and repeated as the rings of a tunnel. A value that is not finite, a jump or a pole leaves
-/// a gap.
+/// It is centred, fitted and repeated as the rings of a tunnel. A value that is not finite, a jump or a pole breaks
+/// its line.
 ///
 /// ```
 /// use starcurve::prelude::*;
@@ -71,7 +71,7 @@ impl Curve {
         let is_flat = corners.first().map(|low| low.z) == corners.last().map(|high| high.z);
         let points = if is_flat { corners } else { all().step_by(trace.nodes.len() / 8192 + 1).collect() };
         let balance = if balance.is_finite() { balance } else { points.first().copied().unwrap_or_default() };
-        Outline { points, line: Some((trace.length(), balance)) }
+        Outline { line: Some((trace.length(), balance)), is_closed: trace.is_closed(), ..Outline::of_solid(points) }
     }
 
     pub(super) fn build(&self, sample: &Sample, survey: &Survey) -> Geometry {
@@ -80,14 +80,16 @@ impl Curve {
         // A closed curve's last point would be its first again.
         let steps = (sample.count - usize::from(!trace.is_closed()).min(sample.count)).max(1) as f64;
         let find = |index: usize| match sample.sampling {
-            Sampling::Even if last.length > 0.0 => trace.find(last.length * index as f64 / steps, |node| node.length),
-            _ => trace.find(first.t + (last.t - first.t) * index as f64 / steps, |node| node.t),
+            Sampling::Even if last.length > 0.0 => {
+                Some(trace.at_length(&self.function, last.length * index as f64 / steps))
+            }
+            _ => trace.at_t(&self.function, (first.t + (last.t - first.t) * index as f64 / steps).min(last.t)),
         };
         let (mut positions, branches): (Vec<_>, Vec<_>) = (0..sample.count)
             .into_par_iter()
             .with_min_len(2048)
             .filter_map(find)
-            .map(|(t, branch)| (survey.place((self.function)(t), sample.fit), branch))
+            .map(|(point, branch)| (survey.place(point, sample.fit), branch))
             .filter(|(position, _)| position.is_finite())
             .unzip();
 
@@ -103,7 +105,8 @@ impl Curve {
         if !sample.style.has_lines() {
             return geometry;
         }
-        let joined = (1..count).filter(|&next| branches[next as usize - 1] == branches[next as usize]);
+        let joined =
+            (1..count).filter(|&next| matches!(branches[next as usize - 1..], [Some(a), Some(b), ..] if a == b));
         let closing = (trace.is_closed() && count > 2).then(|| [count - 1, 0]);
         geometry.with_edges(&joined.map(|next| [next - 1, next]).chain(closing).collect::<Vec<_>>())
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 use crate::recipe::shared::{Sampling, Style};
 
@@ -15,6 +15,8 @@ pub(crate) struct Sample {
     pub layer: u32,
     pub sampling: Sampling,
     pub fit: bool,
+    /// From a file's space to ours.
+    pub axes: Mat3,
     pub style: Style,
 }
 
@@ -104,7 +106,8 @@ impl FromIterator<Vec3> for Points {
 
 impl From<Points> for Geometry {
     fn from(points: Points) -> Self {
-        let (mut bounds, mut reach) = ([Vec3::ZERO; 2], 0.0_f32);
+        let first = if points.x.is_empty() { Vec3::ZERO } else { points.at(0) };
+        let (mut bounds, mut reach) = ([first; 2], 0.0_f32);
         for ((&x, &y), &z) in points.x.iter().zip(&points.y).zip(&points.z) {
             let position = Vec3::new(x, y, z);
             bounds = [position.min(bounds[0]), position.max(bounds[1])];

@@ -1,13 +1,14 @@
 //! Vertices, and the faces and lines between them.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Mat3, Vec3};
 
+use super::density::{Density, without_outliers};
+use super::survey::Outline;
 use super::topology::hull;
-use super::{Flow, Geometry, Point, Points, Scene, Shape, read};
+use super::{Flow, Geometry, Point, Points, Scene, Shape};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::recipe::shared::Style;
-use crate::recipe::{Kind, Params};
+use crate::recipe::shared::{Style, Up};
 
 /// A shape made of vertices. With no faces and no lines it is a cloud of points.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +23,35 @@ pub struct Mesh {
     pub(crate) faces: Chains,
     /// Open polylines.
     pub(crate) lines: Chains,
+    /// Whether its one line only joins a cloud's points in their order.
+    pub(crate) is_joined_cloud: bool,
+    /// Only a mesh from a file has them.
+    pub(crate) axes: Option<Axes>,
+    /// What its reader has to tell the user.
+    pub(crate) notes: Vec<String>,
+}
+
+/// The space that a file's coordinates are in. Ours is left-handed, with y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Axes {
+    pub is_right_handed: bool,
+    pub up: Up,
+}
+
+impl Axes {
+    /// From this space to ours. The side that modelling programs call the front faces the viewer.
+    pub fn to_ours(self) -> Mat3 {
+        let [x, y, z] = Vec3::AXES;
+        let upright = match self.up {
+            Up::X => Mat3::from_cols(y, -x, z),
+            Up::Y => Mat3::IDENTITY,
+            Up::Z => Mat3::from_cols(x, -z, y),
+            Up::MinusX => Mat3::from_cols(-y, x, z),
+            Up::MinusY => Mat3::from_cols(x, -y, -z),
+            Up::MinusZ => Mat3::from_cols(x, z, -y),
+        };
+        Mat3::from_cols(x, y, if self.is_right_handed { -z } else { z }) * upright
+    }
 }
 
 /// A mesh that is centred, fitted and stands at the origin.
@@ -34,6 +64,7 @@ pub fn mesh(mesh: Mesh) -> Scene {
 pub fn points(mut mesh: Mesh) -> Scene {
     if mesh.lines.len() + mesh.faces.len() == 0 {
         mesh.lines.push(0..mesh.vertices.len() as u32);
+        mesh.is_joined_cloud = true;
     }
     Scene::of(Shape::Mesh(mesh, Flow::Points), Vec3::Z)
 }
@@ -42,14 +73,6 @@ impl Scene {
     /// The defaults for something that stands: one slow turn, seen from a little above.
     pub(super) fn exhibited(self) -> Self {
         self.with("pitch", -18).with("spin", 1).with("loop", 16).with("stars", 16_000)
-    }
-}
-
-impl Params<'_> {
-    /// Declares the parameter `file`, and reads the CSV, OBJ, PLY or STL file that it names, if any.
-    pub fn file(&mut self, help: &'static str) -> Option<Mesh> {
-        let declaration = self.own("file".into(), Kind::File, "", help);
-        read::read(&self.path(&declaration)?).map_err(|error| self.fail(error)).ok()
     }
 }
 
@@ -93,6 +116,25 @@ impl Mesh {
         let mut mesh = Self::of_points(corners);
         mesh.faces = hull(&mesh.vertices);
         mesh
+    }
+
+    /// The points that it is fitted by: all of them, unless it is a cloud with a few far from the rest.
+    pub(super) fn outline(&self) -> Outline {
+        let is_cloud = self.is_joined_cloud || self.lines.len() + self.faces.len() == 0;
+        let points = if is_cloud { without_outliers(&self.vertices) } else { self.vertices.clone() };
+        let length = |chain: &[u32]| -> f64 {
+            chain
+                .array_windows()
+                .map(|ends| ends.map(|end| self.vertices[end as usize]))
+                .map(|[a, b]| a.distance(b))
+                .sum()
+        };
+        // An edge is mostly shared by two faces, and a face's last side is about as long as its others.
+        let sides =
+            self.faces.iter().map(|face| length(face) * face.len() as f64 / (2.0 * face.len() as f64 - 2.0).max(1.0));
+        let edges = sides.chain(self.lines.iter().map(length)).sum::<f64>();
+        let density = Density::of(&points, &self.sizes, edges / self.vertices.len().max(1) as f64);
+        Outline { outliers: self.vertices.len() - points.len(), density, ..Outline::of_solid(points) }
     }
 
     pub(super) fn build(&self, style: Style, place: impl Fn(DVec3) -> Vec3) -> Result<Geometry> {

@@ -1,6 +1,8 @@
 //! What a sketch returns: layers of 3D shapes, and the points, edges and faces that they are sampled to.
 
+mod closure;
 mod curve;
+mod density;
 mod extent;
 mod field;
 mod geometry;
@@ -23,13 +25,16 @@ pub use curve::curve;
 pub(crate) use field::TILE;
 pub use field::{Star, cloud, field};
 pub(crate) use geometry::{End, Geometry, Path, Points, Sample, Triangle};
+pub(crate) use mesh::Axes;
 pub use mesh::{Mesh, mesh, points};
 pub use noise::Noise;
 pub use point::{Point, polar, superformula, wheels};
 pub use random::Random;
+#[cfg(feature = "window")]
+pub(crate) use read::FileKind;
 pub(crate) use shape::{Flow, Shape};
 pub use surface::{surface, terrain};
-pub(crate) use survey::Survey;
+pub(crate) use survey::{HALF_SIZE, Survey};
 pub use typed::typed_curve;
 
 /// A list of layers. The first is the main one, which the user's values for shape and colour act on.

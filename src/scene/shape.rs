@@ -2,9 +2,9 @@
 
 use super::curve::Curve;
 use super::field::Field;
-use super::surface::{Surface, Terrain};
+use super::surface::{Surface, Terrain, check_grid};
 use super::survey::Outline;
-use super::{Geometry, Mesh, Sample, Survey};
+use super::{Axes, Geometry, HALF_SIZE, Mesh, Sample, Survey};
 use crate::error::{Error, Result};
 use crate::recipe::shared::Style;
 
@@ -48,12 +48,26 @@ impl Shape {
         matches!(self, Self::Mesh(mesh, _) if !mesh.colors.is_empty())
     }
 
+    /// The space of the file that it came from.
+    pub fn axes(&self) -> Option<Axes> {
+        if let Self::Mesh(mesh, _) = self { mesh.axes } else { None }
+    }
+
+    /// Refuses a grid that is too large, before it is made.
+    pub fn check_size(&self, sample: &Sample) -> Result<()> {
+        match self {
+            Self::Surface(_) => check_grid(Surface::cells(sample.count), sample),
+            Self::Terrain(_) => check_grid(Terrain::cells(sample), sample),
+            _ => Ok(()),
+        }
+    }
+
     /// The points that it is fitted by. Fields and terrain fill their tile, and have none.
     pub fn outline(&self) -> Outline {
         match self {
             Self::Curve(curve) => curve.outline(),
-            Self::Surface(surface) => Outline::of_solid(surface.mesh(4096).vertices),
-            Self::Mesh(mesh, _) => Outline::of_solid(mesh.vertices.clone()),
+            Self::Surface(surface) => surface.outline(),
+            Self::Mesh(mesh, _) => mesh.outline(),
             Self::Field(_) | Self::Terrain(_) => Outline::default(),
         }
     }
@@ -81,7 +95,12 @@ impl Shape {
             Self::Field(field) => Ok(field.build(sample)),
             Self::Surface(surface) => surface.build(sample, survey),
             Self::Terrain(terrain) => terrain.build(sample),
-            Self::Mesh(mesh, _) => mesh.build(sample.style, |vertex| survey.place(vertex, sample.fit)),
+            Self::Mesh(mesh, _) => {
+                let geometry = mesh.build(sample.style, |vertex| sample.axes * survey.place(vertex, sample.fit))?;
+                // Outliers must not stretch the depth over which the palette is spread.
+                let most = if sample.fit && survey.outliers > 0 { HALF_SIZE as f32 } else { f32::MAX };
+                Ok(Geometry { reach: geometry.reach.min(most), ..geometry })
+            }
         }
     }
 }

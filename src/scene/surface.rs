@@ -6,6 +6,7 @@ use std::ops::Range;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
+use super::survey::Outline;
 use super::{Geometry, Mesh, Point, Sample, Scene, Shape, Survey, TILE};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -39,14 +40,24 @@ pub fn terrain(height: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> Scen
 
 impl Surface {
     pub(super) fn build(&self, sample: &Sample, survey: &Survey) -> Result<Geometry> {
-        check_grid(sample)?;
         self.mesh(sample.count).build(sample.style, |vertex| survey.place(vertex, sample.fit))
     }
 
+    pub(super) fn outline(&self) -> Outline {
+        let points = self.mesh(4096).vertices;
+        let size = points.iter().map(|point| point.distance(points[0])).fold(0.0, f64::max);
+        let is_closed = [0.13, 0.47, 0.79].into_iter().all(|u| self.0(u, 0.0).distance(self.0(u, 1.0)) <= 1e-6 * size);
+        Outline { is_closed, ..Outline::of_solid(points) }
+    }
+
+    /// A multiple of four puts grid lines on the ridges of shapes made from sines and cosines.
+    pub(super) fn cells(count: usize) -> [usize; 2] {
+        [((count as f64).sqrt() / 4.0).round().max(1.0) as usize * 4; 2]
+    }
+
     /// A grid whose seams and poles are welded, so that no dot or edge is drawn twice.
-    pub(super) fn mesh(&self, count: usize) -> Mesh {
-        // A multiple of four puts grid lines on the ridges of shapes made from sines and cosines.
-        let side = ((count as f64).sqrt() / 4.0).round().max(1.0) as usize * 4;
+    fn mesh(&self, count: usize) -> Mesh {
+        let [side, _] = Self::cells(count);
         let grid = grid([side, side], |u, v| self.0(u, v));
         let size =
             grid.iter().filter(|point| point.is_finite()).map(|point| point.abs().max_element()).fold(0.0, f64::max);
@@ -75,12 +86,15 @@ impl Surface {
 }
 
 impl Terrain {
-    pub(super) fn build(&self, sample: &Sample) -> Result<Geometry> {
-        check_grid(sample)?;
-        // Rows stand well apart, so that each reads as a ridge, unless they are to be filled.
+    /// Rows stand well apart, so that each reads as a ridge, unless they are to be filled.
+    pub(super) fn cells(sample: &Sample) -> [usize; 2] {
         let aspect = if sample.style == Style::Solid { 2.0 } else { 12.0 };
         let rows = (sample.count as f64 / aspect).sqrt().max(1.0) as usize;
-        let columns = (sample.count / rows).max(1);
+        [(sample.count / rows).max(1), rows]
+    }
+
+    pub(super) fn build(&self, sample: &Sample) -> Result<Geometry> {
+        let [columns, rows] = Self::cells(sample);
         let vertices = grid([columns, rows], |x, z| {
             let height = self.0(2.0 * x - 1.0, 2.0 * z - 1.0);
             DVec3::new(
@@ -104,18 +118,28 @@ impl Terrain {
             }
         }
         let mut geometry = mesh.build(sample.style, |vertex| vertex.as_vec3())?;
-        let [low, high] = geometry.bounds.map(|corner| corner.y);
+        // The palette reaches at least to height 0.
+        let [low, high] = [geometry.bounds[0].y.min(0.0), geometry.bounds[1].y.max(0.0)];
         geometry.points.tone = geometry.points.y.iter().map(|y| (high - y) / (high - low).max(1e-6)).collect();
         Ok(geometry)
     }
 }
 
-fn check_grid(sample: &Sample) -> Result<()> {
-    let most = limits::JOINED;
-    match sample.count > most {
-        true => Err(Error::usage(format!("count={}: a surface may have {most} points at most", sample.count))),
-        false => Ok(()),
-    }
+pub(super) fn check_grid([columns, rows]: [usize; 2], Sample { count, style, .. }: &Sample) -> Result<()> {
+    // Each cell has two triangles or two edges, and the last row and column have one more edge each.
+    let joins = match style {
+        Style::Solid => 2 * columns * rows,
+        Style::Lines | Style::Nodes => 2 * columns * rows + columns + rows,
+        Style::Dots | Style::Squares => 0,
+    };
+    let excess = if *count > limits::JOINED {
+        format!("a surface may have {} points at most", limits::JOINED)
+    } else if joins > limits::FACES {
+        format!("the grid would have {joins} edges or triangles, and a layer may have {} at most", limits::FACES)
+    } else {
+        return Ok(());
+    };
+    Err(Error::usage(format!("count={count}: {excess}")))
 }
 
 /// The corners of so many cells across and up, row by row, with both arguments running from 0 to 1.

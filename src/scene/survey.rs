@@ -2,8 +2,10 @@
 
 use glam::{DVec3, Vec3};
 
+use super::density::Density;
+
 /// Half the size of a fitted shape, in units: the frame's shorter side is 1080.
-pub(super) const HALF_SIZE: f64 = 450.0;
+pub(crate) const HALF_SIZE: f64 = 450.0;
 
 /// The points that stand for a shape at one moment.
 #[derive(Default)]
@@ -11,11 +13,16 @@ pub(crate) struct Outline {
     pub points: Vec<DVec3>,
     /// A curve's length and the centre of its line. A solid has none.
     pub line: Option<(f64, DVec3)>,
+    /// Whether its last points lie beside its first.
+    pub is_closed: bool,
+    /// How many of a cloud's points were too far off to count.
+    pub outliers: usize,
+    pub density: Density,
 }
 
 impl Outline {
     pub fn of_solid(points: Vec<DVec3>) -> Self {
-        Self { points, line: None }
+        Self { points, ..Self::default() }
     }
 }
 
@@ -30,6 +37,9 @@ pub(crate) struct Survey {
     balance: DVec3,
     /// Whether it is more than a flat curve.
     pub is_thick: bool,
+    pub is_closed: bool,
+    pub outliers: usize,
+    density: Density,
 }
 
 impl Survey {
@@ -48,12 +58,20 @@ impl Survey {
         let half = if half.is_normal() { half } else { 1.0 };
         let length = lines.iter().map(|(length, _)| length / (2.0 * half)).fold(0.0, f64::max);
         let balance = lines.iter().map(|(_, balance)| balance - centre).sum::<DVec3>() / lines.len().max(1) as f64;
-        Self { centre, half, length, balance, is_thick }
+        let is_closed = outlines.iter().all(|outline| outline.is_closed);
+        let (outliers, density) = outlines.first().map(|first| (first.outliers, first.density)).unwrap_or_default();
+        Self { centre, half, length, balance, is_thick, is_closed, outliers, density }
     }
 
     /// A point of the shape, in units.
     pub fn place(&self, point: DVec3, fit: bool) -> Vec3 {
         if fit { (point - self.centre) * (HALF_SIZE / self.half) } else { point }.as_vec3()
+    }
+
+    /// A mesh's density in units, once it is placed and scaled.
+    pub fn density(&self, fit: bool, scale: f64) -> Density {
+        let units = scale * if fit { HALF_SIZE / self.half } else { 1.0 };
+        Density { points: self.density.points / (units * units), edges: self.density.edges / units }
     }
 
     /// The fitted centre of a curve's line. A symmetric curve turns about this, which is not the middle of its box.

@@ -5,16 +5,18 @@ use std::ops::Range;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::extent::Extent;
+use super::extent::Window;
 
 /// Equal steps of t in the first pass.
 const STEPS: usize = 4096;
-/// A step is halved until it is shorter than this share of the curve's size.
-const TOLERANCE: f64 = 1.0 / 256.0;
-/// A step that is still long after this many halvings is a jump.
+/// A step that is still long after this many halvings is a jump, or very steep.
 const HALVINGS: u32 = 24;
-/// The most halvings in one first-pass step, which bounds the work on a curve that is all jumps.
+/// The most halvings in one first-pass step. A step that needs more is only sampled.
 const EFFORT: u32 = 400;
+/// The samples in such a step.
+const SAMPLES: u32 = 128;
+/// A share of a step that no wave keeps in step with, as one may with a half.
+const IRRATIONAL: f64 = 0.381_966_011_250_105;
 
 type Function<'a> = &'a (dyn Fn(f64) -> DVec3 + Sync);
 
@@ -22,6 +24,7 @@ type Function<'a> = &'a (dyn Fn(f64) -> DVec3 + Sync);
 #[derive(Debug, Default)]
 pub(super) struct Trace {
     pub nodes: Vec<Node>,
+    window: Window,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,41 +34,57 @@ pub(super) struct Node {
     /// The distance along the curve, without its gaps.
     pub length: f64,
     /// The number of gaps before it.
-    pub branch: u32,
+    branch: u32,
+    link: Link,
 }
+
+/// How a node follows the one before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Link {
+    Gap,
+    Joined,
+    /// By a straight line, where the curve is so steep that no value of t lands in between.
+    Bridged,
+}
+
+/// A point to draw, and the unbroken part of the curve that it is on, if any.
+pub(super) type Stop = (DVec3, Option<u32>);
 
 /// A value of t, and the point there if it is to be drawn.
 type Probe = (f64, Option<DVec3>);
 
 impl Trace {
     pub fn new(function: Function, range: &Range<f64>) -> Self {
-        let step = (range.end - range.start) / STEPS as f64;
-        let first: Vec<_> = (0..STEPS + 1)
-            .into_par_iter()
-            .with_min_len(512)
-            .map(|index| range.start + step * index as f64)
-            .map(|t| (t, function(t)))
-            .collect();
-        let Some(window) = Window::new(function, &first, range) else { return Self::default() };
-
+        let Some((window, first)) = first_pass(function, range) else { return Self::default() };
+        let tracer = Tracer { function, window };
         let probes: Vec<_> = first.iter().map(|&(t, point)| (t, window.admit(point))).collect();
         let refined = probes.par_windows(2).with_min_len(256).fold(Vec::new, |mut steps, pair| {
-            window.refine(function, [pair[0], pair[1]], HALVINGS, &mut EFFORT.clone(), &mut steps);
+            tracer.follow([pair[0], pair[1]], &mut steps);
             steps
         });
 
-        let mut nodes: Vec<Node> = Vec::new();
+        let mut trace = Self { nodes: Vec::new(), window };
         let rest = refined.collect::<Vec<_>>().into_iter().flatten();
-        for ((t, point), joined) in std::iter::once((probes[0], false)).chain(rest) {
-            let Some(point) = point else { continue };
-            let (length, branch) = match nodes.last() {
-                Some(last) if joined => (last.length + last.point.distance(point), last.branch),
-                Some(last) => (last.length, last.branch + 1),
-                None => (0.0, 0),
-            };
-            nodes.push(Node { t, point, length, branch });
+        for ((t, point), link) in std::iter::once((probes[0], Link::Gap)).chain(rest) {
+            point.into_iter().for_each(|point| trace.push(t, point, link));
         }
-        Self { nodes }
+        if let [first, .., last] = trace.nodes[..] {
+            let gap = |inset: f64| function(first.t + inset).distance(function(last.t - inset));
+            let finest = (range.end - range.start) * f64::EPSILON;
+            if !trace.is_closed() && keeps_shrinking([65_536.0, 256.0, 1.0].map(|factor| gap(finest * factor))) {
+                trace.push(last.t, first.point, Link::Bridged);
+            }
+        }
+        trace
+    }
+
+    fn push(&mut self, t: f64, point: DVec3, link: Link) {
+        let (length, branch) = match self.nodes.last() {
+            Some(last) if link == Link::Gap => (last.length, last.branch + 1),
+            Some(last) => (last.length + last.point.distance(point), last.branch),
+            None => (0.0, 0),
+        };
+        self.nodes.push(Node { t, point, length, branch, link });
     }
 
     pub fn length(&self) -> f64 {
@@ -77,71 +96,120 @@ impl Trace {
         matches!(self.nodes[..], [first, .., last] if first.point.distance(last.point) <= 1e-7 * last.length)
     }
 
-    /// The t and the branch at which `measure`, which must grow along the curve, has a value. A gap has none.
-    pub fn find(&self, value: f64, measure: impl Fn(&Node) -> f64) -> Option<(f64, u32)> {
-        let next = self.nodes.partition_point(|node| measure(node) < value).min(self.nodes.len().checked_sub(1)?);
+    /// The point at a distance along the curve.
+    pub fn at_length(&self, function: Function, length: f64) -> Stop {
+        let (from, to, share) = self.step_at(length, |node| node.length);
+        let point = match to.link {
+            Link::Bridged => from.point.lerp(to.point, share),
+            _ if share == 1.0 => to.point,
+            _ => function(from.t + (to.t - from.t) * share),
+        };
+        (point, Some(to.branch))
+    }
+
+    /// The point at a value of t, unless that is far out towards a pole.
+    pub fn at_t(&self, function: Function, t: f64) -> Option<Stop> {
+        let (_, to, share) = self.step_at(t, |node| node.t);
+        Some((self.window.admit(function(t))?, (to.link != Link::Gap || share == 1.0).then_some(to.branch)))
+    }
+
+    /// The step in which `measure`, which must grow along the curve, has a value, and the share of it up to there.
+    fn step_at(&self, value: f64, measure: impl Fn(&Node) -> f64) -> (&Node, &Node, f64) {
+        let next = self.nodes.partition_point(|node| measure(node) < value).min(self.nodes.len() - 1);
         let (from, to) = (&self.nodes[next.saturating_sub(1)], &self.nodes[next]);
         let share = (value - measure(from)) / (measure(to) - measure(from));
-        match share.is_finite() && share < 1.0 {
-            true => (from.branch == to.branch).then_some((from.t + (to.t - from.t) * share, to.branch)),
-            false => Some((to.t, to.branch)),
-        }
+        (from, to, if share.is_finite() { share.min(1.0) } else { 1.0 })
     }
 }
 
-/// The part of space in which a curve is drawn: all of it, unless the curve has a pole.
-struct Window {
-    low: DVec3,
-    high: DVec3,
-    tolerance: f64,
+/// Samples at equal steps or, if a wave hides its true size from those, at uneven ones.
+fn first_pass(function: Function, range: &Range<f64>) -> Option<(Window, Vec<(f64, DVec3)>)> {
+    let step = (range.end - range.start) / STEPS as f64;
+    let [even, uneven] = [0.0, 1.0].map(|unevenness| {
+        let place = |index: usize| index as f64 - unevenness * ((index % STEPS) as f64 * IRRATIONAL).fract();
+        let places = (0..STEPS + 1).into_par_iter().with_min_len(512).map(|index| range.start + step * place(index));
+        let samples: Vec<_> = places.map(|t| (t, function(t))).collect();
+        Some((Window::new(function, &samples, range, step * (1.0 + unevenness))?, samples))
+    });
+    match (&even, &uneven) {
+        (Some((even_window, _)), Some((window, _))) if window.is_larger_than(even_window) => uneven,
+        _ => even.or(uneven),
+    }
 }
 
-impl Window {
-    fn new(function: Function, samples: &[(f64, DVec3)], range: &Range<f64>) -> Option<Self> {
-        let extent = |axis: usize| {
-            let finite = samples.iter().filter(|(_, point)| point.is_finite());
-            Extent::new(
-                &finite.map(|&(t, point)| (t, point[axis])).collect::<Vec<_>>(),
-                |t| function(t)[axis],
-                range,
-                (range.end - range.start) / STEPS as f64,
-            )
+/// Whether a gap closes as it is looked at 256 times more closely, twice over. A jump's stays as it is.
+fn keeps_shrinking([wide, narrow, narrowest]: [f64; 3]) -> bool {
+    narrow < 0.9 * wide && narrowest < 0.9 * narrow
+}
+
+struct Tracer<'a> {
+    function: Function<'a>,
+    window: Window,
+}
+
+impl Tracer<'_> {
+    /// Adds the steps from one probe of the first pass to the next.
+    fn follow(&self, [from, to]: [Probe; 2], steps: &mut Vec<(Probe, Link)>) {
+        let start = steps.len();
+        if self.refine([from, to], HALVINGS, &mut EFFORT.clone(), steps).is_some() {
+            return;
+        }
+        // The curve is too wild here to tell jumps from swings. Only a leap across a pole is sure to be a gap.
+        steps.truncate(start);
+        let longest = if self.window.has_pole() { 32.0 * self.window.tolerance } else { f64::INFINITY };
+        let uneven = (1..SAMPLES).map(|sample| f64::from(sample) - (f64::from(sample) * IRRATIONAL).fract());
+        let mut last = from;
+        for next in uneven.map(|place| self.between([from, to], place / f64::from(SAMPLES))).chain([to]) {
+            steps.push((next, if gap([last, next]) <= longest { Link::Joined } else { Link::Gap }));
+            last = next;
+        }
+    }
+
+    /// Halves a step until its parts are short. Nothing, if the effort runs out.
+    fn refine(&self, ends: [Probe; 2], halvings: u32, effort: &mut u32, steps: &mut Vec<(Probe, Link)>) -> Option<()> {
+        let ([from, to], tolerance) = (ends, self.window.tolerance);
+        // Two ends may be near only because the curve has swung out and back between them.
+        let stays_near = || {
+            let (middle, chord) = (self.between(ends, IRRATIONAL).1, from.1.zip(to.1));
+            middle.zip(chord).is_none_or(|(middle, (a, b))| middle.distance(a.midpoint(b)) <= tolerance)
         };
-        let extents = [extent(0)?, extent(1)?, extent(2)?];
-        let bounded = extents.iter().filter(|extent| extent.poles == [false; 2]);
-        let breadth = bounded.map(|extent| extent.tops[1] - extent.tops[0]).fold(0.0, f64::max);
-        let (mut low, mut high, mut size) = (DVec3::MIN, DVec3::MAX, 0.0_f64);
-        for (axis, extent) in extents.iter().enumerate() {
-            let [from, to] = extent.shown(breadth);
-            low[axis] = if extent.poles[0] { from } else { f64::MIN };
-            high[axis] = if extent.poles[1] { to } else { f64::MAX };
-            size = size.max(to - from);
-        }
-        Some(Self { low, high, tolerance: size * TOLERANCE })
+        let link = if from.1.or(to.1).is_none() {
+            Link::Gap
+        } else if gap(ends) <= tolerance && (halvings == 0 || stays_near()) {
+            Link::Joined
+        } else if halvings == 0 {
+            if self.is_steep(ends) { Link::Bridged } else { Link::Gap }
+        } else {
+            *effort = effort.checked_sub(1)?;
+            let middle = self.between(ends, 0.5);
+            self.refine([from, middle], halvings - 1, effort, steps)?;
+            return self.refine([middle, to], halvings - 1, effort, steps);
+        };
+        steps.push((to, link));
+        Some(())
     }
 
-    fn admit(&self, point: DVec3) -> Option<DVec3> {
-        (point.cmpge(self.low).all() && point.cmple(self.high).all()).then_some(point)
+    /// Follows the longer half of a step down to the last bits of t.
+    fn is_steep(&self, mut ends: [Probe; 2]) -> bool {
+        let wide = gap(ends);
+        let mut narrowed = || {
+            for _ in 0..8 {
+                let middle = self.between(ends, 0.5);
+                let halves = [[ends[0], middle], [middle, ends[1]]];
+                ends = halves[usize::from(gap(halves[1]) > gap(halves[0]))];
+            }
+            gap(ends)
+        };
+        wide.is_finite() && keeps_shrinking([wide, narrowed(), narrowed()])
     }
 
-    /// Adds the steps from one probe to the next, each with whether it joins the one before.
-    fn refine(
-        &self,
-        function: Function,
-        ends: [Probe; 2],
-        halvings: u32,
-        effort: &mut u32,
-        steps: &mut Vec<(Probe, bool)>,
-    ) {
-        let [from, to] = ends;
-        let joined = from.1.zip(to.1).is_some_and(|(a, b)| a.distance(b) <= self.tolerance);
-        if joined || from.1.or(to.1).is_none() || halvings == 0 || *effort == 0 {
-            return steps.push((to, joined));
-        }
-        *effort -= 1;
-        let t = from.0.midpoint(to.0);
-        let middle = (t, self.admit(function(t)));
-        self.refine(function, [from, middle], halvings - 1, effort, steps);
-        self.refine(function, [middle, to], halvings - 1, effort, steps);
+    fn between(&self, [from, to]: [Probe; 2], share: f64) -> Probe {
+        let t = from.0 * (1.0 - share) + to.0 * share;
+        (t, self.window.admit((self.function)(t)))
     }
+}
+
+/// The distance between two probes, which is infinite if either is not drawn.
+fn gap([from, to]: [Probe; 2]) -> f64 {
+    from.1.zip(to.1).map_or(f64::INFINITY, |(a, b)| a.distance(b))
 }

@@ -16,6 +16,9 @@ pub const WINDOW: usize = 1024;
 /// Samples from one window to the next: 5 ms.
 pub const HOP: usize = 160;
 
+/// The samples of the left channel, and of the right.
+pub type Window = [[f32; WINDOW]; 2];
+
 const BINS: usize = WINDOW / 2 + 1;
 /// Bass, mid and treble, in hertz.
 const BANDS: [Range<usize>; 3] = [20..250, 250..4_000, 4_000..16_000];
@@ -61,8 +64,10 @@ impl Meter {
     }
 
     /// The RMS of the whole and of each band, and the onset. Each window must be one hop after the last.
-    pub fn measure(&mut self, window: &[f32; WINDOW]) -> Reading {
-        let power = self.power(window);
+    pub fn measure(&mut self, [left, right]: &Window) -> Reading {
+        // Powers are added, since samples in opposite phase would cancel.
+        let mut power = self.power(left);
+        power.iter_mut().zip(self.power(right)).for_each(|(power, right)| *power += right);
         let [bass, mid, treble] = BANDS.map(|band| sum(&power[bin(band.start)..bin(band.end)]));
         let [level, bass, mid, treble] = [bass + mid + treble, bass, mid, treble].map(f32::sqrt);
         let growth = self.growth(&power);
@@ -123,7 +128,7 @@ mod tests {
     fn a_sine_has_its_rms_in_its_own_band_whatever_its_offset() {
         for (hertz, band) in [(100.0, 1), (1_000.0, 2), (9_000.0, 3)] {
             let window = std::array::from_fn(|i| 0.3 + (TAU * hertz * i as f32 / SAMPLE_RATE as f32).sin());
-            for (i, value) in Meter::new().measure(&window)[..4].iter().enumerate() {
+            for (i, value) in Meter::new().measure(&[window, [0.0; WINDOW]])[..4].iter().enumerate() {
                 let expected = if i == 0 || i == band { FRAC_1_SQRT_2 } else { 0.0 };
                 assert!((value - expected).abs() < 0.01, "{hertz} Hz gives {value} in place {i}");
             }

@@ -8,14 +8,12 @@ mod meter;
 #[cfg(test)]
 mod tests;
 
-use std::ffi::OsString;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use self::meter::{HOP, Meter, SAMPLE_RATE, WINDOW};
+use self::meter::{HOP, Meter, SAMPLE_RATE, WINDOW, Window};
 use crate::error::{Error, Result};
-use crate::ffmpeg::{self, Process};
-use crate::limits;
+use crate::{ffmpeg, limits};
 
 /// `level`, `bass`, `mid`, `treble` and `onset`.
 type Reading = [f32; 5];
@@ -32,7 +30,7 @@ pub(crate) struct Sound {
 }
 
 impl Sound {
-    /// Analyses the first sound track of a file, mixed down to one channel.
+    /// Analyses the first sound track of a file.
     pub fn analyse(path: &Path) -> Result<Self> {
         Self::decode(path).map_err(|error| error.at(path.display()))
     }
@@ -58,12 +56,7 @@ impl Sound {
         if !path.is_file() {
             return Err(Error::usage("there is no such file; give a song with `audio=PATH`"));
         }
-        // Fewer and larger writes than one for each packet, which would keep waking this thread.
-        let output = format!("-map {} -ac 1 -ar {SAMPLE_RATE} -f f32le -flush_packets 0 pipe:1", ffmpeg::SOUND);
-        let args = ffmpeg::sound_input(path, 0.0..limits::SOUND_SECONDS + 1.0)
-            .into_iter()
-            .chain(output.split(' ').map(OsString::from));
-        let mut decoder = Process::decoder(args)?;
+        let mut decoder = ffmpeg::decode_sound(path, SAMPLE_RATE, "f32le")?;
         let sound = Self::listen(decoder.output(), limits::SOUND_SECONDS)?;
         decoder.finish()?;
         if sound.seconds == 0.0 {
@@ -72,12 +65,12 @@ impl Sound {
         Ok(sound)
     }
 
-    /// Analyses a stream of little-endian `f32` samples, holding only one window of them at a time.
+    /// Analyses a stream of stereo pairs of little-endian `f32`, holding only one window of them at a time.
     fn listen(stream: impl Read, most_seconds: f64) -> Result<Self> {
         let mut stream = BufReader::with_capacity(1 << 16, stream);
         let mut meter = Meter::new();
         let mut readings = Vec::new();
-        let mut window = [0.0; WINDOW];
+        let mut window = [[0.0; WINDOW]; 2];
         // Half a window is read ahead, so that each is centred on its own moment.
         let mut samples = advance(&mut window, WINDOW / 2, &mut stream).map_err(Error::failure)?;
         while readings.len() <= samples.div_ceil(HOP) {
@@ -93,16 +86,19 @@ impl Sound {
 }
 
 /// Slides the window on by `count` samples, and returns how many of them the stream had. The rest are silence.
-fn advance(window: &mut [f32; WINDOW], count: usize, stream: impl Read) -> io::Result<usize> {
-    let mut bytes = Vec::with_capacity(4 * count);
-    stream.take(4 * count as u64).read_to_end(&mut bytes)?;
-    window.copy_within(count.., 0);
-    let fresh = &mut window[WINDOW - count..];
-    fresh.fill(0.0);
-    for (slot, &bytes) in fresh.iter_mut().zip(bytes.as_chunks().0) {
-        // A file of floats can hold anything, and one NaN would spread to the whole track.
-        let sample = f32::from_le_bytes(bytes);
-        *slot = if sample.abs() < 1e9 { sample } else { 0.0 };
+fn advance(window: &mut Window, count: usize, stream: impl Read) -> io::Result<usize> {
+    let mut bytes = Vec::with_capacity(8 * count);
+    stream.take(8 * count as u64).read_to_end(&mut bytes)?;
+    let pairs = bytes.as_chunks::<4>().0.as_chunks::<2>().0;
+    for (side, channel) in window.iter_mut().enumerate() {
+        channel.copy_within(count.., 0);
+        let fresh = &mut channel[WINDOW - count..];
+        fresh.fill(0.0);
+        for (slot, pair) in fresh.iter_mut().zip(pairs) {
+            // A file of floats can hold anything, and one NaN would spread to the whole track.
+            let sample = f32::from_le_bytes(pair[side]);
+            *slot = if sample.abs() < 1e9 { sample } else { 0.0 };
+        }
     }
-    Ok(bytes.len() / 4)
+    Ok(pairs.len())
 }

@@ -1,9 +1,11 @@
 //! Sounds made here, whose readings are known.
 
 use std::f64::consts::TAU;
+use std::ffi::OsString;
 use std::fs;
 
 use super::*;
+use crate::ffmpeg::Process;
 
 const LEVEL: usize = 0;
 const BASS: usize = 1;
@@ -15,7 +17,13 @@ fn samples(seconds: f64, rate: usize, wave: impl Fn(f64) -> f64) -> Vec<u8> {
 }
 
 fn hear(seconds: f64, wave: impl Fn(f64) -> f64) -> Sound {
-    Sound::listen(&samples(seconds, SAMPLE_RATE, wave)[..], 60.0).unwrap()
+    hear_in_stereo(seconds, wave, |_| 0.0)
+}
+
+fn hear_in_stereo(seconds: f64, left: impl Fn(f64) -> f64, right: impl Fn(f64) -> f64) -> Sound {
+    let (left, right) = (samples(seconds, SAMPLE_RATE, left), samples(seconds, SAMPLE_RATE, right));
+    let pairs: Vec<_> = left.chunks(4).zip(right.chunks(4)).flat_map(|(left, right)| [left, right].concat()).collect();
+    Sound::listen(&pairs[..], 60.0).unwrap()
 }
 
 fn sine(hertz: f64, time: f64) -> f64 {
@@ -54,6 +62,12 @@ fn a_low_tone_moves_bass_and_not_treble() {
     let [level, bass, mid, treble, onset] = hear(2.0, |time| 0.5 * sine(60.0, time)).at(1.0);
     assert!(level > 0.95 && bass > 0.95, "{level} {bass}");
     assert!(mid < 0.05 && treble < 0.01 && onset < 0.01, "{mid} {treble} {onset}");
+}
+
+#[test]
+fn channels_in_opposite_phase_move_as_much_as_those_in_step() {
+    let (opposed, in_step) = (hear_in_stereo(2.0, beat, |time| -beat(time)), hear_in_stereo(2.0, beat, beat));
+    assert!(opposed == in_step && opposed.at(1.015)[BASS] > 0.9);
 }
 
 #[test]

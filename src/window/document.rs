@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::painter::guarded;
 use crate::error::{Error, Result};
 use crate::export::unused_path;
 use crate::library::Library;
 use crate::player::Player;
 use crate::recipe::Recipe;
+use crate::scene::FileKind;
 
 /// A recipe, and where it came from.
 #[derive(Clone, Debug)]
@@ -23,12 +25,18 @@ impl Document {
     pub fn open(&self, library: &Library, path: &Path) -> Result<Self> {
         let read = |source: &Path| {
             let stored = library.open(source)?;
-            Ok::<_, Error>(Self { source: source.to_owned(), recipe: stored.clone(), stored })
+            // The panel must show any default that an export holds at its stored value, and only a player can tell.
+            let player = stored.record.as_ref().and_then(|_| guarded(|| library.play(&stored)).ok());
+            let recipe = player.as_ref().map_or(&stored, Player::recipe).clone();
+            Ok::<_, Error>(Self { source: source.to_owned(), recipe, stored })
         };
-        let (mut opened, parameter) = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("obj" | "ply" | "stl") => (read("model".as_ref())?, Some("file")),
-            Some("csv" | "tsv" | "txt") => (read("points".as_ref())?, Some("file")),
-            Some("mp3" | "wav" | "flac" | "ogg" | "opus" | "m4a" | "aac" | "aiff") => (self.clone(), Some("audio")),
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let (mut opened, parameter) = match (FileKind::of(path), extension.to_str()) {
+            (Ok(FileKind::Table), _) => (read("points".as_ref())?, Some("file")),
+            (Ok(_), _) => (read("model".as_ref())?, Some("file")),
+            (_, Some("mp3" | "wav" | "flac" | "ogg" | "opus" | "m4a" | "aac" | "aiff")) => {
+                (self.clone(), Some("audio"))
+            }
             _ => (read(path)?, None),
         };
         if let Some(name) = parameter {
@@ -94,6 +102,10 @@ pub(super) fn essentials(player: &Player) -> Recipe {
     for reading in player.parameters().into_iter().filter(|reading| reading.text != reading.declaration.default) {
         recipe.set(&reading.declaration.name, &reading.text);
     }
+    // What plays in silence now must not be refused, when it is reopened, for want of a song.
+    if player.unheard().next().is_some() {
+        recipe.set("audio", "");
+    }
     recipe
 }
 
@@ -117,6 +129,13 @@ mod tests {
         let recipe = Recipe::new("rose").with("petals", 5).with("base", 2).with("fov", "wave(300, 600)");
         let line = command_line(&Library::default().play(&recipe).unwrap(), 1.5);
         assert_eq!(line, "starcurve export rose fov='wave(300, 600)' --time 1.5");
+    }
+
+    #[test]
+    fn a_music_preset_with_no_song_reopens_as_it_was_saved() {
+        let library = Library::default();
+        let saved = essentials(&library.play(&Recipe::new("bass-drive")).unwrap()).to_toml();
+        assert!(library.play(&Recipe::from_toml(&saved).unwrap()).is_ok(), "{saved}");
     }
 
     #[test]

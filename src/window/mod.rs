@@ -36,6 +36,6 @@ mod startup;
 
 mod shell;
 
-pub(crate) use desk::{Ending, Opening, Start};
+pub(crate) use desk::{Opening, Start};
 pub(crate) use place::Place;
 pub(crate) use shell::run;

@@ -3,6 +3,9 @@
 use crate::error::Result;
 use crate::player::Player;
 
+/// The parts into which a loop is cut to look for a place in it.
+const SEARCH_STEPS: u32 = 256;
+
 /// A place in the loop or the song, which moves on while it plays.
 pub(super) struct Playhead {
     time: f64,
@@ -92,15 +95,29 @@ pub(super) fn matching_time(before: &mut Player, after: &mut Player, time: f64) 
     }
     let seconds = after.loop_seconds();
     let in_phase = time * (seconds / before.loop_seconds());
-    let travel = |player: &mut Player, time| player.frame(time).map(|frame| frame.shot.subjects[0].travel);
-    let (was, is) = (travel(before, time)?, travel(after, in_phase)?);
-    if is.per_loop == 0.0 || (was.done - is.done).abs() < 1e-9 {
+    let was = before.travelled(time)?;
+    // The field repeats after each length, so a whole number of lengths more or less looks the same.
+    let mut ahead = |time: f64| Result::<_>::Ok(after.travelled(time)? - was);
+    let at_once = ahead(in_phase)?;
+    if (at_once - at_once.round()).abs() < 1e-9 {
         return Ok(in_phase);
     }
-    // The field repeats after each length, so a whole number of lengths more or less looks the same.
-    let nearest = was.done + (is.done - was.done).round();
-    let mut phases = [0.0, -1.0, 1.0].into_iter().map(|lengths| (nearest + lengths) / is.per_loop);
-    Ok(phases.find(|phase| (0.0..1.0).contains(phase)).map_or(in_phase, |phase| phase * seconds))
+    // A speed may be any formula, so the loop is searched step by step, outwards from the same phase.
+    let mut steps: Vec<_> =
+        (0..SEARCH_STEPS).map(|step| [step, step + 1].map(|end| f64::from(end) / f64::from(SEARCH_STEPS))).collect();
+    steps.sort_by(|a, b| (a[0] * seconds - in_phase).abs().total_cmp(&(b[0] * seconds - in_phase).abs()));
+    for step in steps {
+        let [mut early, mut late] = step.map(|phase| phase.min(1.0 - 1e-9) * seconds);
+        let lengths = ahead(early)?.floor();
+        if lengths != ahead(late)?.floor() {
+            for _ in 0..40 {
+                let middle = early.midpoint(late);
+                *if ahead(middle)?.floor() == lengths { &mut early } else { &mut late } = middle;
+            }
+            return Ok(late);
+        }
+    }
+    Ok(in_phase)
 }
 
 #[cfg(test)]
@@ -121,6 +138,20 @@ mod tests {
             let time = matching_time(&mut player(300.0, None), &mut player(speed, period), 3.0).unwrap();
             let lengths = (speed * time - 300.0 * 3.0) / 2400.0;
             assert!((lengths - lengths.round()).abs() < 1e-6, "speed {speed}, loop {period:?}: {lengths}");
+        }
+    }
+
+    #[test]
+    fn a_change_in_an_animated_speed_leaves_the_field_where_it_was() {
+        let player = |top: u32| {
+            Library::default().play(&Recipe::new("hyperspace").with("speed", format!("40 + {top} wave(0, 1)^3")))
+        };
+        let [mut before, mut after] = [2400, 3100].map(|top| player(top).unwrap());
+        for time in [0.4, 2.5, 6.0] {
+            let matching = matching_time(&mut before, &mut after, time).unwrap();
+            let [was, is] = [(&mut before, time), (&mut after, matching)]
+                .map(|(player, time)| player.frame(time).unwrap().shot.subjects[0].travel.done);
+            assert!((was - is - (was - is).round()).abs() < 1e-6, "{time}: {was} and {is}");
         }
     }
 

@@ -1,6 +1,8 @@
 //! The nannou app: a window, a texture for the picture, and egui.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
 use bevy::asset::RenderAssetUsages;
@@ -18,10 +20,12 @@ use super::desk::{Desk, Ending, Opening};
 use super::keyboard::Keyboard;
 use super::painter::Picture;
 use super::place::Place;
+use super::rebuild::Successor;
 use super::startup;
 use super::ui::{Screen, Stage};
 use crate::error::{Error, Result};
 use crate::library::Library;
+use crate::sync::lock;
 
 /// Updates that it takes for a change to get through Bevy's pipeline and on to the screen.
 const SETTLING: u8 = 4;
@@ -32,6 +36,8 @@ const CAMERA_Z: f32 = 10.0;
 
 /// nannou's callbacks are function pointers, and it hands nothing back, so the state is passed through here.
 static STATE: Mutex<Option<State>> = Mutex::new(None);
+static SUCCESSOR: Mutex<Option<Successor>> = Mutex::new(None);
+static IS_TOLD_TO_QUIT: AtomicBool = AtomicBool::new(false);
 static EVENT_LOOP: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
 
 struct State {
@@ -39,6 +45,7 @@ struct State {
     screen: Screen,
     keyboard: Keyboard,
     place: Place,
+    on_unsaved: fn(&str),
 }
 
 struct Model {
@@ -52,22 +59,59 @@ struct Model {
     awake: u8,
 }
 
-/// Opens the window, and returns when it closes.
-pub(crate) fn run(library: Library, opening: Opening, place: Place) -> Result<Ending> {
-    let screen = Screen::new(opening.browse);
-    *state() = Some(State { desk: Desk::open(library, opening, wake)?, screen, keyboard: Keyboard::default(), place });
-    let outcome = startup::guard(|| nannou::app(model).add_plugin(listen_to_keys).update(update).run());
-    let State { desk, place, .. } =
-        state().take().ok_or_else(|| Error::failure("a program can open only one window"))?;
-    let ending = desk.close(place);
-    match (outcome, ending) {
-        (Err(error), Ending::Unsaved(command)) => Err(Error::failure(format!("{error}:\n{command}"))),
-        (outcome, ending) => outcome.map(|()| ending),
+/// Closes the desk when Bevy clears its world, which it does on every way out. After Cmd+Q on macOS, nothing else of
+/// ours runs: the process ends without returning from the event loop.
+struct Closer;
+
+impl Drop for Closer {
+    fn drop(&mut self) {
+        close();
     }
 }
 
+/// Opens the window, and returns when it closes, with the program that is to take over if it was rebuilt.
+///
+/// `on_unsaved` is given the command line of the last picture, if that has changes which were not saved.
+pub(crate) fn run(library: Library, opening: Opening, place: Place, on_unsaved: fn(&str)) -> Result<Option<Successor>> {
+    if EVENT_LOOP.get().is_some() {
+        return Err(Error::failure("a program can open only one window"));
+    }
+    let (screen, desk) = (Screen::new(opening.browse), Desk::open(library, opening, wake)?);
+    *state() = Some(State { desk, screen, keyboard: Keyboard::default(), place, on_unsaved });
+    #[cfg(unix)]
+    quit_on_signals()?;
+    let outcome = startup::guard(|| nannou::app(model).add_plugin(listen_to_keys).update(update).run());
+    close();
+    outcome.map(|()| lock(&SUCCESSOR).take())
+}
+
+fn close() {
+    let Some(State { desk, place, on_unsaved, .. }) = state().take() else { return };
+    match desk.close(place) {
+        Ending::Saved => {}
+        Ending::Unsaved(command) => on_unsaved(&command),
+        Ending::Rebuilt(next) => *lock(&SUCCESSOR) = Some(next),
+    }
+}
+
+/// Elsewhere, Bevy sees to Ctrl-C.
+#[cfg(unix)]
+fn quit_on_signals() -> Result<()> {
+    let mut signals = signal_hook::iterator::Signals::new(crate::signals::stop_signals()).map_err(Error::failure)?;
+    std::thread::spawn(move || {
+        for signal in signals.forever() {
+            // A second Ctrl-C does not wait.
+            if IS_TOLD_TO_QUIT.swap(true, Relaxed) && signal == signal_hook::consts::SIGINT {
+                std::process::exit(130);
+            }
+            wake();
+        }
+    });
+    Ok(())
+}
+
 fn state() -> MutexGuard<'static, Option<State>> {
-    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&STATE)
 }
 
 fn wake() {
@@ -83,6 +127,7 @@ fn model(app: &App) -> Model {
     let window = window.present_mode(PresentMode::AutoVsync).build();
     with_world(app, |world| {
         EVENT_LOOP.get_or_init(|| (**world.resource::<EventLoopProxyWrapper>()).clone());
+        world.insert_non_send(Closer);
         // The picture is finished, and egui smooths its own edges.
         let cameras: Vec<_> = world.query_filtered::<Entity, With<camera::Camera>>().iter(world).collect();
         for camera in cameras {
@@ -124,7 +169,7 @@ fn update(app: &App, model: &mut Model) {
     if shown.toggles_fullscreen {
         toggle_fullscreen(app, model.window);
     }
-    if shown.quits || desk.rebuilt().is_some() {
+    if shown.quits || desk.rebuilt().is_some() || IS_TOLD_TO_QUIT.load(Relaxed) {
         quit(app, model.window);
     }
     pace(app, model, desk, has_news || shown.has_changed);
@@ -184,6 +229,7 @@ fn quit(app: &App, window: Entity) {
             state.place = Place::of(window);
         }
     });
+    startup::quitting();
     app.quit();
 }
 

@@ -1,11 +1,10 @@
 //! Plays the song in step with the playhead.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use maudio::MaResult;
@@ -16,8 +15,8 @@ use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
 use crate::error::{Error, Result};
-use crate::ffmpeg::{self, Process};
-use crate::limits;
+use crate::ffmpeg;
+use crate::sync::lock;
 
 const RATE: f64 = 48_000.0;
 /// Bytes in a pair of samples.
@@ -60,9 +59,7 @@ impl Speaker {
 fn play(song: &Path, tape: &Arc<Mutex<Tape>>, dropped: &Receiver<()>) -> Result<()> {
     let _device = open_device(tape.clone()).map_err(|_| Error::failure("there is no sound device"))?;
     let format = if cfg!(target_endian = "big") { "s16be" } else { "s16le" };
-    let output = format!("-map {} -ac 2 -ar {RATE} -f {format} pipe:1", ffmpeg::SOUND);
-    let input = ffmpeg::sound_input(song, 0.0..limits::SOUND_SECONDS);
-    let mut decoder = Process::decoder(input.into_iter().chain(output.split(' ').map(OsString::from)))?;
+    let mut decoder = ffmpeg::decode_sound(song, RATE as usize, format)?;
     let mut bytes = vec![0; 1 << 16];
     while let count @ 1.. = decoder.output().read(&mut bytes).map_err(Error::failure)? {
         if dropped.try_recv() == Err(TryRecvError::Disconnected) {
@@ -88,10 +85,6 @@ fn open_device(tape: Arc<Mutex<Tape>>) -> MaResult<Device<i16>> {
         .with_callback(move |_, samples| lock(&tape).play(samples))?;
     device.device_start()?;
     Ok(device)
-}
-
-fn lock(tape: &Mutex<Tape>) -> MutexGuard<'_, Tape> {
-    tape.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn no_room(error: io::Error) -> Error {

@@ -11,6 +11,7 @@ use super::painter::message_of;
 use crate::error::{Error, Result};
 
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
+static HAS_QUIT: AtomicBool = AtomicBool::new(false);
 /// The first panic says the most, and may be on another thread than the one that ends the app.
 static CAUSE: OnceLock<String> = OnceLock::new();
 
@@ -19,17 +20,30 @@ pub(super) fn opened() {
     IS_OPEN.store(true, Relaxed);
 }
 
+/// The window is closing because it was asked to.
+pub(super) fn quitting() {
+    HAS_QUIT.store(true, Relaxed);
+}
+
 pub(super) fn guard(run: impl FnOnce()) -> Result<()> {
     quieten_logs();
     let usual = panic::take_hook();
-    panic::set_hook(Box::new(move |panic| match IS_OPEN.load(Relaxed) {
-        true => usual(panic),
-        false => drop(CAUSE.set(message_of(panic.payload()).to_owned())),
+    panic::set_hook(Box::new(move |panic| {
+        // A sketch that panics is shown in the window, which goes on. The engine's own panics end it.
+        let is_engines =
+            panic.location().is_some_and(|place| ["bevy_", "wgpu"].iter().any(|name| place.file().contains(name)));
+        let is_open = IS_OPEN.load(Relaxed);
+        if !is_open || is_engines {
+            CAUSE.get_or_init(|| message_of(panic.payload()).to_owned());
+        }
+        if is_open {
+            usual(panic);
+        }
     }));
     let outcome = panic::catch_unwind(AssertUnwindSafe(run));
     // After a panic on its render thread, the app returns as if all were well.
-    let early = CAUSE.get().filter(|_| !IS_OPEN.load(Relaxed)).map(String::as_str);
-    early.or(outcome.as_ref().err().map(|panic| message_of(&**panic))).map_or(Ok(()), |cause| {
+    let cause = CAUSE.get().filter(|_| !IS_OPEN.load(Relaxed) || !HAS_QUIT.load(Relaxed)).map(String::as_str);
+    cause.or(outcome.as_ref().err().map(|panic| message_of(&**panic))).map_or(Ok(()), |cause| {
         Err(Error::failure(format!("{}; `starcurve export` makes the same pictures without a window", explain(cause))))
     })
 }

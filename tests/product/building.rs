@@ -34,6 +34,9 @@ fn the_package_takes_a_new_sketch_and_serves_another_crate() {
     folder.tool(&format!("tar xzmf '{}'", archive.display()));
     let (package, sketch) = (folder.path(&name), |file: &str| format!("{name}/sketches/{file}"));
 
+    succeeded(&mut cargo(&package, "test --locked --no-default-features --lib"));
+    succeeded(&mut cargo(&package, "test --locked --no-default-features --doc manual"));
+
     for (file, text, says) in [
         ("My Curve.rs", SPIRAL, "a name must start with a letter"),
         ("empty.rs", "// pub fn sketch(", "needs the function"),

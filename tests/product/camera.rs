@@ -3,7 +3,7 @@
 use starcurve::prelude::*;
 use starcurve::{Export, Player, Progress, Recipe};
 
-use crate::support::{Folder, Row, film, play, total};
+use crate::support::{Folder, Row, change, film, play, total};
 
 #[track_caller]
 fn assert_seen(point: [f64; 3], values: &str, [x, y, radius, z]: [f64; 4]) {
@@ -88,22 +88,68 @@ fn another_frame_or_camera_reveals_stars_and_deals_no_new_ones() {
     };
     let square = stars("", [1080.0, 540.0, 0.0]);
     assert!(square.len() > 200);
-    for wider in [stars("--size 4000x1080", [4000.0, 540.0, 300.0]), stars("", [1080.0, 540.0 / 2.0, 0.0])] {
-        let kept = square.iter().filter(|star| wider.iter().any(|other| other.distance(**star) < 0.1)).count();
-        assert!(kept * 100 >= square.len() * 90, "{kept} of {}", square.len());
+    for (values, view @ [width, fov, camera]) in
+        [("--size 4000x1080", [4000.0, 540.0, 300.0]), ("", [1080.0, 270.0, 0.0])]
+    {
+        let others = stars(values, view);
+        let is_in_view = |star: &&DVec3| {
+            let from_eye = (star.z + fov).rem_euclid(1620.0);
+            (star.x - camera).abs() * fov < from_eye * width / 2.0 && star.y.abs() * fov < from_eye * 540.0
+        };
+        let in_view: Vec<_> = square.iter().filter(is_in_view).collect();
+        assert!(in_view.len() > 200);
+        assert!(in_view.iter().all(|star| others.iter().any(|other| other.distance(**star) < 0.1)), "{values}");
+    }
+}
+
+/// The mean light of a square of pixels.
+fn patch(film: &[f64], width: usize, [left, top]: [usize; 2], side: usize) -> f64 {
+    film.chunks(width).skip(top).take(side).flat_map(|row| &row[left..left + side]).sum::<f64>() / (side * side) as f64
+}
+
+#[test]
+fn a_field_is_as_bright_in_any_views_corners_as_in_its_middle() {
+    for values in ["", "fov=60", "yaw=70 pitch=30", "camera_x=90000", "roll=45 center_x=900", "projection=exponential"]
+    {
+        let film =
+            film(&mut play(&format!("starfield count=3e5 radius=0.5 glow=0 variety=0 {values}")), 0.0, [400, 100]);
+        for corner in [[0, 0], [360, 0], [0, 60], [360, 60]] {
+            let ratio = patch(&film, 400, corner, 40) / patch(&film, 400, [180, 30], 40);
+            assert!((0.85..1.18).contains(&ratio), "{values}: {ratio} at {corner:?}");
+        }
     }
 }
 
 #[test]
-fn a_field_fills_any_view_to_its_corners() {
-    for values in ["", "fov=60", "yaw=70 pitch=30", "camera_x=90000", "roll=45 center_x=900", "projection=exponential"]
-    {
-        let film = film(&mut play(&format!("starfield glow=0 variety=0 {values}")), 0.0, [400, 100]);
-        for (left, top) in [(0, 0), (370, 0), (0, 70), (370, 70)] {
-            let corner: f64 = film.chunks(400).skip(top).take(30).flat_map(|row| &row[left..left + 30]).sum();
-            assert!(corner > 0.0, "{values}: nothing at {left}, {top}");
-        }
+fn the_frames_shape_only_crops() {
+    for values in ["fov=100", "fov=40 roll=20", "scale=0.2"] {
+        let mut player = play(&format!("starfield count=5000 glow=0 {values}"));
+        let [narrow, wide] = [100, 700].map(|width| film(&mut player, 1.0, [width, 100]));
+        let middle: Vec<_> = wide.chunks(700).flat_map(|row| &row[300..400]).copied().collect();
+        assert!(change(&narrow, &middle) < 1e-3, "{values}: {}", change(&narrow, &middle));
     }
+}
+
+#[test]
+fn no_tile_repeats_another_and_the_first_keeps_its_stars() {
+    let folder = Folder::new();
+    let stars = |tiling: &str| {
+        folder.rows(&format!(
+            "starfield count=300 fov=200 fade=0 twinkle=0 shrink=false tiling={tiling} --size 1920x1080 --time 1.3"
+        ))
+    };
+    // A star and its copy would be at one depth, with one size and one light.
+    let twins = |rows: &[Row], is_alike: fn(&Row, &Row) -> bool| {
+        rows.iter().filter(|row| rows.iter().filter(|other| is_alike(row, other)).count() > 1).count()
+    };
+    let (varied, repeated) = (stars("varied"), stars("repeat"));
+    for is_alike in [(|a, b| a.z == b.z) as fn(&Row, &Row) -> bool, |a, b| (a.radius, a.color) == (b.radius, b.color)] {
+        assert!(twins(&repeated, is_alike) > 300 && twins(&varied, is_alike) <= 2, "{}", twins(&varied, is_alike));
+    }
+    let is_in_first =
+        |row: &&Row| ((row.x - 960.0) / 2880.0).abs().max(((row.y - 540.0) / 1620.0).abs()) * (200.0 + row.z) < 200.0;
+    let first: Vec<_> = repeated.iter().filter(is_in_first).collect();
+    assert!(first.len() > 100 && first.iter().all(|star| varied.contains(star)));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use starcurve::prelude::{DVec2, dvec2};
+use starcurve::prelude::DVec2;
 
 use crate::support::{Folder, Row, assert_near};
 
@@ -11,7 +11,7 @@ const PLAIN: &str = "fit=false rings=0 stars=0 sampling=t projection=orthographi
 
 fn outline(line: &str) -> Vec<DVec2> {
     let rows = Folder::new().rows(&format!("{line} {PLAIN} count=2000"));
-    rows.iter().map(|row| dvec2(row.x - 540.0, 540.0 - row.y) / 20.0).collect()
+    rows.iter().map(|row| row.place() / 20.0).collect()
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn the_tutorials_draw_their_textbook_numbers() {
 
     let rows = folder.rows("classic --size 1920x1080");
     assert!(rows.len() > 800 && rows.len() <= 1000);
-    for Row { x, y, radius, z } in rows {
+    for Row { x, y, radius, z, .. } in rows {
         assert_near(2.0 * radius / (200.0 / (200.0 + z)), 1.0, 1e-3);
         assert!(
             ((x - 960.0) / radius).abs() <= 960.1

@@ -47,9 +47,19 @@ fn the_gpu_repeats_itself_and_agrees_with_the_cpu() {
         "rose projection=exponential base=1.1 background=white radius=9",
         "classic radius=30 shrink=false color_by=part palette=red,blue",
     ];
-    for line in names.into_iter().chain(odd) {
-        let [expected, found] = [&mut cpu, &mut gpu].map(|renderer| draw::<[u8; 4]>(renderer, line, [333, 187]));
+    // The GPU leaves a frame with blur or faces to the CPU, so each recipe is tried as sharp dots too. Two devices never
+    // agree to the last bit, which shows whether it drew.
+    let as_dots = names.iter().map(|name| format!("{name} style=dots shutter=0 trail=0"));
+    let sharp = ["heart", "orchid", "solid", "classic"].into_iter().chain(odd).map(String::from);
+    for line in as_dots.chain(sharp) {
+        let [expected, found] = [&mut cpu, &mut gpu].map(|renderer| draw::<[u8; 4]>(renderer, &line, [333, 187]));
         assert!(crate::support::levels(expected.as_flattened(), found.as_flattened()) <= 2, "{line}");
+        let [expected, found] = [&mut cpu, &mut gpu].map(|renderer| draw::<[f32; 4]>(renderer, &line, [333, 187]));
+        assert!(expected != found, "the GPU did not draw {line}");
+    }
+    for line in ["warp", "snowfall", "urchin"] {
+        let [expected, found] = [&mut cpu, &mut gpu].map(|renderer| draw::<[f32; 4]>(renderer, line, [333, 187]));
+        assert!(expected == found, "the GPU drew some of {line}");
     }
     // The second is in two strips.
     for size in [[333, 187], [40, 4200]] {

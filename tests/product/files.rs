@@ -116,7 +116,7 @@ fn a_strangers_recipe_reaches_only_files_beside_it() {
     }
     svg("sketch = '../escape'");
     folder.refuses("export inbox/a.svg", 2, "no sketch");
-    svg("format = 2\nsketch = 'rose'");
+    svg("format = 3\nsketch = 'rose'");
     folder.refuses("export inbox/a.svg", 2, "install a newer one");
     svg("sketch = 'starfield'\ncount = 1e15");
     folder.refuses("export inbox/a.svg", 2, "200000000");

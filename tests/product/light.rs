@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use crate::support::{Folder, assert_near, film, levels, picture, play, total, without_alpha};
+use crate::support::{Folder, assert_near, change, film, levels, picture, play, total, without_alpha};
 
 /// Units to a pixel in these frames.
 const UNIT: f64 = 1080.0 / 64.0;
@@ -118,4 +118,25 @@ fn a_transparent_frame_over_black_is_the_frame_on_black() {
         assert!(levels(&over.collect::<Vec<_>>(), &without_alpha(opaque.as_flattened())) <= 2, "{line}");
         assert!(clear.iter().any(|pixel| pixel[3] < 50) && clear.iter().any(|pixel| pixel[3] > 100), "{line}");
     }
+}
+
+#[test]
+fn a_shutter_and_a_trail_both_apply() {
+    let folder = Folder::new();
+    let dot = format!("{} {HALF} speed=200 radius=20", folder.points(&[[400.0, 130.0, 0.0]]));
+    let [still, shutter, trail, both] = ["", "shutter=1", "trail=2", "shutter=1 trail=2"]
+        .map(|blur| film(&mut play(&format!("{dot} {blur}")), 0.0, SIZE));
+    assert!(change(&still, &shutter) > 0.3 && change(&still, &trail) > 0.3);
+    let expected: Vec<_> = (0..still.len()).map(|pixel| shutter[pixel] + trail[pixel] - still[pixel]).collect();
+    assert!(change(&expected, &both) < 1e-4);
+}
+
+#[test]
+fn a_trail_follows_a_spin_round_its_circle() {
+    let folder = Folder::new();
+    let line = format!("{} radius=15 spin=1 loop=4 trail=2 metering=false", folder.points(&[[400.0, 0.0, 0.0]]));
+    let lit = film(&mut play(&line), 0.0, SIZE).into_iter().enumerate().filter(|(_, light)| *light > 0.01);
+    let places: Vec<_> = lit.map(|(pixel, _)| ((pixel % 64) as f64 - 31.5, (pixel / 64) as f64 - 31.5)).collect();
+    assert!(places.iter().all(|(x, y)| (x.hypot(*y) - 400.0 / UNIT).abs() < 2.0 && *y > -2.0));
+    assert!(places.iter().any(|(x, _)| *x < -15.0));
 }

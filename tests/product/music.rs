@@ -61,3 +61,42 @@ fn a_part_of_a_video_has_that_part_of_the_sound() {
         assert_near(samples.len() as f64 / 4.0 / 8000.0, 1.0, 0.03);
     }
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_song_that_changes_its_rate_is_heard_and_kept_whole() {
+    let folder = Folder::new();
+    folder.tool("ffmpeg -f lavfi -i sine=f=440:r=44100:d=2 -write_xing 0 first.mp3");
+    folder.tool("ffmpeg -f lavfi -i sine=f=60:r=22050:d=2 -ac 2 -write_xing 0 -id3v2_version 0 second.mp3");
+    folder.write("both.mp3", [folder.read("first.mp3"), folder.read("second.mp3")].concat());
+    let bass = |time| folder.raw(&format!("{} audio=both.mp3 --time {time}", lamp(&folder, "bass")))[0];
+    assert!(bass(1) < 60 && bass(3) > 200, "{} and {}", bass(1), bass(3));
+
+    folder.run("export heart audio=both.mp3 --fps 5 --size 16x16 -o a.mp4");
+    let samples = folder.tool("ffmpeg -i a.mp4 -ac 1 -ar 8000 -f f32le -");
+    let loud = samples.as_chunks().0.iter().rposition(|bytes| f32::from_le_bytes(*bytes).abs() > 0.03).unwrap();
+    assert_near(loud as f64 / 8000.0, 4.05, 0.1);
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn an_mp4_gets_stereo_at_48_khz() {
+    let folder = Folder::new();
+    folder.tool("ffmpeg -f lavfi -i sine=r=96000:d=1 -ac 6 surround.flac");
+    folder.run("export heart audio=surround.flac --fps 5 --size 16x16 -o a.mp4");
+    let stream = folder.tool("ffprobe -select_streams a -show_entries stream=sample_rate,channels -of csv=p=0 a.mp4");
+    assert_eq!(stream.trim_ascii(), b"48000,2");
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn under_a_song_a_tunnel_keeps_its_own_speed_and_spin() {
+    let folder = Folder::new();
+    make(&folder, "hum.wav", "0.2*sin(2*PI*60*t)", 12);
+    let line = "rose audio=hum.wav rings=7 stars=0 speed=77";
+    assert_eq!(folder.notes(&format!("export {line} loop=4 spin=0.5 --size 8x8 -o a.png")), "");
+    // These are the same motions, in a loop that has not ended by then.
+    let [short, long] =
+        ["loop=4 spin=0.5", "loop=16 spin=2"].map(|motion| folder.rows(&format!("{line} {motion} --time 11")));
+    assert!(short.len() == long.len() && short.iter().zip(long).all(|(a, b)| a.place().distance(b.place()) < 0.05));
+}

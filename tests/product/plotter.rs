@@ -2,7 +2,9 @@
 
 use std::f64::consts::PI;
 
-use crate::support::{Folder, assert_near};
+use starcurve::prelude::dvec2;
+
+use crate::support::{Folder, assert_near, length};
 
 /// What vpype measures, in millimetres.
 struct Plot {
@@ -106,5 +108,61 @@ fn dots_survive_and_nothing_passes_the_margin_or_wastes_travel() {
             plot.travel,
             sorted.travel
         );
+    }
+}
+
+#[test]
+fn ink_goes_down_once() {
+    let folder = Folder::new();
+    let paths = folder.paths("formula x='8cos t + 3cos 4t' y='8sin t - 3sin 4t' to=40pi rings=0");
+    let once = folder.paths("formula x='8cos t + 3cos 4t' y='8sin t - 3sin 4t' rings=0");
+    assert_eq!((paths.len(), once.len()), (1, 1));
+    assert_near(length(&paths[0]), 602.0, 1.0);
+    assert_near(length(&once[0]), 602.0, 1.0);
+
+    // A line that goes out and back is drawn one way, and a cusp does not break one.
+    let [parabola] = &folder.paths("formula x='cos t' y='cos^2 t' rings=0 --size a4")[..] else { panic!() };
+    assert_near(length(parabola), 75.0 * 2.957_886, 0.5);
+    assert_eq!(folder.paths("hypocycloid rings=0 scale=1").len(), 1);
+}
+
+#[test]
+fn a_path_has_no_more_segments_than_its_tolerance_needs() {
+    let [circle] = &Folder::new().paths("formula r=1 rings=0 count=5000 --size a4")[..] else { panic!() };
+    // A chord of a circle of 75 mm strays by 0.02 mm when it is a 136th of the way round.
+    assert!((136..=272).contains(&(circle.len() - 1)), "{}", circle.len());
+    let centre = dvec2(105.0, 148.5);
+    assert!(circle.array_windows().all(|[a, b]| (a.midpoint(*b).distance(centre) - 75.0).abs() < 0.022));
+}
+
+#[test]
+fn stars_are_plotted_only_when_they_are_asked_for() {
+    let folder = Folder::new();
+    assert_eq!(folder.paths("formula r=1 rings=0").len(), 1);
+    assert!(folder.paths("formula r=1 rings=0 stars=4000").len() > 100);
+}
+
+#[test]
+fn random_colour_gives_each_ring_one_pen() {
+    let folder = Folder::new();
+    let paths = folder.paths("formula r=1 rings=9 scale=0.3 fade=0 color_by=random --pens 3 --time 0.1");
+    assert!(
+        paths.len() <= 9 && paths.len() >= 8 && folder.text("paths.svg").matches("<g ").count() == 3,
+        "{}",
+        paths.len()
+    );
+}
+
+#[test]
+fn no_lines_are_closer_than_the_pen_is_wide() {
+    let folder = Folder::new();
+    for width in [0.3, 1.0] {
+        let paths = folder.paths(&format!("formula r=1 rings=600 scale=0.2 fade=0 --size a4 --pen-width {width}"));
+        let rings = paths.iter().filter(|path| path[0] == path[path.len() - 1]);
+        let mut radii: Vec<_> = rings.map(|ring| ring[0].distance(dvec2(105.0, 148.5))).collect();
+        radii.sort_by(f64::total_cmp);
+        let gaps: Vec<_> = radii.array_windows().map(|[inner, outer]| outer - inner).collect();
+        assert!(gaps.len() > 20 && gaps.iter().all(|gap| *gap > 0.97 * width) && gaps[0] < 1.5 * width, "{gaps:?}");
+        assert!(folder.text("paths.svg").contains(&format!("stroke-width=\"{width}\"")));
     }
 }

@@ -1,10 +1,13 @@
 //! What holds for any recipe.
 
+use std::cell::Cell;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
-use starcurve::{Library, Recipe};
+use starcurve::prelude::{Mesh, Params, Scene, Sketch, mesh};
+use starcurve::{Export, Library, Progress, Recipe};
 
 use crate::support::{Folder, change, draw, film};
 
@@ -61,21 +64,47 @@ proptest! {
     ) {
         let recipe = edgy(name, &picks);
         let mut player = Library::default().play(&recipe).unwrap();
-        // An animated value may leave its range later on.
-        prop_assume!(player.frame(time).is_ok());
+        if let Err(error) = player.frame(time) {
+            // The one excuse is an animated value that has left its range by then.
+            let is_animated = |(name, text): (&str, &str)| text.contains("wave") && error.to_string().starts_with(name);
+            prop_assert!(time > 0.0 && recipe.values().any(is_animated), "{error}: {}", recipe.to_toml());
+            return Ok(());
+        }
         let pixels = draw::<[f32; 4]>(&mut player, time, size);
         prop_assert!(pixels.as_flattened().iter().all(|light| light.is_finite() && *light > -1e-3), "{}", recipe.to_toml());
     }
 
     #[test]
-    fn any_text_survives_a_preset(values in prop::collection::btree_map("[a-z]_[a-z]{1,5}|[A-Zθ]", any::<String>(), 0..6), number: f64) {
+    fn any_text_survives_a_preset(values in prop::collection::btree_map(" ?[a-zA-ZÉß][-_ .'\"][a-zA-Z0-9]{1,5} ?|[a-zA-Zθ]", any::<String>(), 0..6), number: f64) {
         let recipe = values.iter().fold(Recipe::new("rose").with("fov", number), |recipe, (name, text)| recipe.with(name, text));
         prop_assert_eq!(Recipe::from_toml(&recipe.to_toml()), Ok(recipe));
     }
 }
 
+thread_local!(static DECLARED: Cell<&'static str> = const { Cell::new("") });
+
+/// One point, as far to the right as its parameter says.
+fn marker(p: &mut Params) -> Scene {
+    mesh(Mesh::of_points([(p.float(DECLARED.get(), 0.0, 0.0..=9.0, ""), 0.0)]))
+        .plain()
+        .with("fit", false)
+        .with("radius", 40)
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
+
+    #[test]
+    fn any_name_that_a_sketch_declares_can_be_set_and_reopens(name in "[a-zA-Zθ]|[a-zA-Z]{1,4}[-_A-Z0-9 ][a-zA-Z]{0,4}") {
+        DECLARED.set(name.clone().leak());
+        let (library, folder) = (Library::default().with([Sketch::new("marker", "", marker)]), Folder::new());
+        let pixels = |recipe: &Recipe| draw::<[u8; 4]>(&mut library.play(recipe).unwrap(), 0.0, [16, 9]);
+        let recipe = Recipe::from_toml(&format!("sketch = 'marker'\nsize = '16x9'\n'{name}' = 300")).unwrap();
+        Export::to(folder.path("a.png")).plan(library.play(&recipe).unwrap()).unwrap().run(&Progress::default()).unwrap();
+        prop_assert!(pixels(&recipe) != pixels(&Recipe::new("marker")));
+        prop_assert!(pixels(&recipe) == pixels(&Recipe::new("marker").with(&name, 300)));
+        prop_assert!(pixels(&recipe) == pixels(&library.open(folder.path("a.png")).unwrap()));
+    }
 
     #[test]
     fn any_export_reopens_as_itself(name in names(), picks in prop::collection::vec(any::<(Index, Index)>(), 0..8)) {

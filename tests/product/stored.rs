@@ -34,7 +34,7 @@ fn draws_its_picture(recipe: &Recipe, file: &Path) -> bool {
 fn assert_all_open(files: &[PathBuf], count: usize) {
     assert_eq!(files.len(), count);
     let changed = files.iter().filter(|file| !draws_its_picture(&Library::default().open(file).unwrap(), file));
-    assert_eq!(changed.collect::<Vec<_>>(), [&PathBuf::new(); 0]);
+    assert_eq!(changed.collect::<Vec<_>>(), Vec::<&PathBuf>::new());
 }
 
 #[test]

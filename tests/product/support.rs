@@ -5,6 +5,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use starcurve::prelude::{DVec2, dvec2};
 use starcurve::{Library, Pixel, Player, Recipe, Renderer, Size};
 use tempfile::TempDir;
 
@@ -29,6 +30,15 @@ pub struct Row {
     pub y: f64,
     pub radius: f64,
     pub z: f64,
+    pub color: [u8; 3],
+    pub light: f64,
+}
+
+impl Row {
+    /// From the middle of a frame of 1080×1080, with y up.
+    pub fn place(&self) -> DVec2 {
+        dvec2(self.x - 540.0, 540.0 - self.y)
+    }
 }
 
 impl Folder {
@@ -116,10 +126,31 @@ impl Folder {
         let size = if line.contains("--size") { "" } else { "--size 1080x1080" };
         self.run(&format!("export {line} {size} -o rows.csv --force"));
         let row = |line: &str| {
-            let numbers: Vec<f64> = line.split(',').take(4).map(|number| number.parse().unwrap()).collect();
-            Row { x: numbers[0], y: numbers[1], radius: numbers[2], z: numbers[3] }
+            let cells: Vec<_> = line.split(',').collect();
+            let [x, y, radius, z, light] = [0, 1, 2, 3, 6].map(|column| cells[column].parse().unwrap());
+            let color = [1, 3, 5].map(|at| u8::from_str_radix(&cells[5][at..at + 2], 16).unwrap());
+            Row { x, y, radius, z, color, light }
         };
         self.text("rows.csv").lines().skip(1).map(row).collect()
+    }
+
+    /// The paths of a plot, in millimetres.
+    #[track_caller]
+    pub fn paths(&self, line: &str) -> Vec<Vec<DVec2>> {
+        self.run(&format!("export {line} -o paths.svg --force"));
+        let point =
+            |text: &str| text.split_once(' ').map(|(x, y)| dvec2(x.parse().unwrap(), y.parse().unwrap())).unwrap();
+        let path =
+            |line: &str| Some(line.strip_prefix("<path d=\"M")?.strip_suffix("\"/>")?.split('L').map(point).collect());
+        self.text("paths.svg").lines().filter_map(path).collect()
+    }
+
+    /// A parameter's value, as `params` shows it.
+    #[track_caller]
+    pub fn value(&self, line: &str, name: &str) -> serde_json::Value {
+        let parameters: Vec<serde_json::Value> =
+            serde_json::from_slice(&self.run(&format!("params {line} --json")).stdout).unwrap();
+        parameters.iter().find(|parameter| parameter["name"] == name).unwrap()["value"].clone()
     }
 
     /// Raw frames.
@@ -137,10 +168,10 @@ impl Folder {
         format!("points file='{}' {BARE} speed=0", self.path("some.csv").display())
     }
 
-    /// Writes an OBJ file, and returns the recipe that draws it bare.
+    /// Writes an OBJ file, and returns the recipe that draws it bare, in our own axes.
     pub fn model(&self, obj: &str) -> String {
         self.write("some.obj", obj.replace("; ", "\n"));
-        format!("model file='{}' {BARE}", self.path("some.obj").display())
+        format!("model file='{}' mirror=true {BARE}", self.path("some.obj").display())
     }
 }
 
@@ -193,6 +224,10 @@ pub fn total(line: &str, time: f64, size: [u32; 2]) -> f64 {
 /// The light that differs between two films, as a share of all their light.
 pub fn change(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f64>() / a.iter().chain(b).sum::<f64>().max(1e-9)
+}
+
+pub fn length(path: &[DVec2]) -> f64 {
+    path.array_windows().map(|[a, b]| a.distance(*b)).sum()
 }
 
 /// The most levels by which two pictures differ.

@@ -103,3 +103,35 @@ fn what_cannot_restart_in_parts_is_rounded_and_says_so() {
     assert!(folder.notes("export heart loop=16@128bpm --fps 25 --size 8x8 -o -").contains("7.520 s, not 7.500 s"));
     assert_eq!(folder.notes("export heart --seconds 16 --fps 1 --size 8x8 -o -"), "");
 }
+
+#[test]
+fn a_tunnel_is_one_piece_and_evenly_spaced_in_every_frame() {
+    let folder = Folder::new();
+    for values in ["spin=0.5", "loop=4", "loop=3 speed=-77 spin=1.3", "loop=5 speed='noise(-90, 100)'"] {
+        for time in [0.7, 2.0, 4.0] {
+            // Each ring is its first point, which a wrong turn would move off the others.
+            let line =
+                format!("heart rings=11 count=1 sway=0 stars=0 fade=0 projection=orthographic {values} --time {time}");
+            let mut rows = folder.rows(&line);
+            rows.sort_by(|a, b| a.z.total_cmp(&b.z));
+            assert_eq!(rows.len(), 11, "{line}");
+            for [near, far] in rows.array_windows() {
+                assert!(
+                    (far.z - near.z - 2400.0 / 11.0).abs() < 0.01 && near.place().distance(far.place()) < 0.01,
+                    "{line}"
+                );
+                assert_eq!(far.light, 1.0, "{line}");
+            }
+        }
+    }
+    assert!(folder.notes("export heart rings=10 loop=3 --size 8x8 -o a.png").contains("speed of 320.0"));
+    assert!(folder.notes("export heart spin=0.5 --size 8x8 -o b.png").contains("using spin=1,"));
+}
+
+#[test]
+fn a_browser_can_play_every_apng_at_its_rate() {
+    let folder = Folder::new();
+    assert!(folder.notes("export warp count=9 --fps 120 --size 8x8 -o a.apng").contains("using 90 frames"));
+    let info = crate::support::read_png(&folder.path("a.apng")).0;
+    assert_eq!((info.animation_control.unwrap().num_frames, info.frame_control.unwrap().delay_den), (360, 90));
+}

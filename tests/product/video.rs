@@ -28,7 +28,7 @@ fn an_mp4_is_what_players_expect() {
     ];
     assert_eq!(
         keys.map(|key| &stream[key]),
-        ["h264", "High", "yuv420p", "bt709", "bt709", "bt709", "30000/1001", "75"]
+        ["h264", "High", "yuv420p", "bt709", "bt709", "iec61966-2-1", "30000/1001", "75"]
     );
     let bytes = folder.read("a.mp4");
     let place = |name: &[u8]| bytes.windows(4).position(|window| window == name);
@@ -108,12 +108,27 @@ fn a_missing_ffmpeg_says_how_to_get_it() {
 
 #[test]
 #[cfg(unix)]
+fn what_ffmpeg_cannot_do_is_refused_before_any_work() {
+    let folder = Folder::new();
+    folder.write("bin/ffmpeg", "#!/bin/sh\necho \"$*\" >> calls; echo ' V..... prores_ks   Apple ProRes'\n");
+    let run = "chmod +x bin/ffmpeg; PATH=$PWD/bin:$PATH starcurve export heart audio=bin/ffmpeg --codec hap -o a.mov";
+    refused(&mut folder.shell(run), 1, "no `hap` encoder");
+    assert_eq!(folder.text("calls"), "-v error -encoders\n");
+    folder.refuses("export heart --size 16384x16384 -o a.mp4", 2, "256000000 pixels");
+}
+
+#[test]
+#[cfg(unix)]
 fn an_ffmpeg_that_fails_leaves_no_file() {
+    const LIST: &str = "[ \"$3\" = -encoders ] && echo ' V..... libx264' && exit";
     let folder = Folder::new();
     for (script, says) in
         [("echo \"Unknown encoder 'libx264'\" >&2; exit 1", "no `libx264` encoder"), ("kill -9 $$", "was stopped")]
     {
-        folder.write("script", format!("#!/bin/sh\nfor last; do :; done; echo half > \"${{last#file:}}\"\n{script}\n"));
+        folder.write(
+            "script",
+            format!("#!/bin/sh\n{LIST}\nfor last; do :; done; echo half > \"${{last#file:}}\"\n{script}\n"),
+        );
         let run = "mkdir -p bin; cp script bin/ffmpeg; chmod +x bin/ffmpeg; PATH=$PWD/bin:$PATH starcurve export heart -o out/a.mp4";
         refused(&mut folder.shell(run), 1, says);
         assert_eq!(folder.names("out"), [""; 0]);

@@ -16,6 +16,8 @@ const WHOLE: &str = "1280x720";
 /// Places in the first row of the panel.
 const FIRST_SLIDER: &str = "1100 113";
 const FIRST_FIELD: &str = "1235 113";
+/// In the gallery.
+const PATH_FIELD: &str = "900 35";
 const TIMELINE_START: &str = "128 696";
 
 /// A program that is killed when the test ends, however it ends.
@@ -107,8 +109,13 @@ impl Window<'_> {
     }
 
     /// Presses Esc, and returns what was printed.
-    fn quit(mut self) -> String {
+    fn quit(self) -> String {
         self.xdotool("key Escape");
+        self.printed()
+    }
+
+    /// Waits for the program to end well.
+    fn printed(mut self) -> String {
         assert!(eventually("the end", || self.program.0.try_wait().unwrap()).success());
         let mut printed = String::new();
         self.program.0.stdout.as_mut().unwrap().read_to_string(&mut printed).unwrap();
@@ -153,11 +160,11 @@ fn with_no_adapter_it_points_to_export() {
 #[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
 fn a_paused_window_is_the_export_of_its_frame() {
     let desktop = Desktop::new();
-    let window = desktop.open("butterfly loop=8");
+    let window = desktop.open("butterfly loop=9");
     window.xdotool("key Tab");
-    window.shows("butterfly loop=8 --time 1", WHOLE);
+    window.shows("butterfly loop=9 --time 1", WHOLE);
     window.xdotool("key period period period comma");
-    window.shows("butterfly loop=8 --time 62/60", WHOLE);
+    window.shows("butterfly loop=9 --time 62/60", WHOLE);
     assert_eq!(window.quit(), "");
 }
 
@@ -202,7 +209,7 @@ fn a_dragged_slider_is_saved_and_reopened() {
     window.xdotool("mousemove 500 400");
     window.shows("rose petals=2 --time 1", BESIDE_PANEL);
     window.xdotool("mouseup 1 key ctrl+s");
-    assert_eq!(contents(&desktop.path("rose.toml")), b"format = 1\nsketch = \"rose\"\npetals = 2\n");
+    assert_eq!(contents(&desktop.path("rose.toml")), b"format = 2\nsketch = \"rose\"\ntime = 1\npetals = 2\n");
     assert_eq!(window.quit(), "");
     desktop.open("rose.toml").shows("rose petals=2 --time 1", BESIDE_PANEL);
 }
@@ -258,4 +265,32 @@ fn a_still_is_the_export_and_replaces_nothing() {
     desktop.output(STARCURVE, "export heart --time 1 -o expected.png");
     assert!(contents(&desktop.path("heart-2.png")) == contents(&desktop.path("expected.png")));
     assert_eq!(contents(&desktop.path("heart.png")), b"mine");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn a_signal_closes_it_properly() {
+    let desktop = Desktop::new();
+    let window = desktop.open("rose fov=500");
+    window.xdotool("key w");
+    window.shows("rose fov=520 --time 1", BESIDE_PANEL);
+    desktop.output("sh", &format!("-c 'kill {}'", window.program.0.id()));
+    assert_eq!(window.printed(), "starcurve export rose fov=520 --time 1\n");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn a_file_can_be_opened_without_dropping_it() {
+    let desktop = Desktop::new();
+    fs::write(desktop.path("my own.toml"), "sketch = 'heart'\ntwist = 50").unwrap();
+    let window = desktop.open("rose");
+    let picture = window.screenshot(BESIDE_PANEL);
+    window.xdotool("key b");
+    let gallery = eventually("the gallery", || Some(window.screenshot(BESIDE_PANEL)).filter(|now| *now != picture));
+    window.xdotool(&format!("mousemove {PATH_FIELD} click 1"));
+    let heading = |shot: &[u8]| shot[..952 * 4 * 56].to_vec();
+    eventually("the field", || (heading(&window.screenshot(BESIDE_PANEL)) != heading(&gallery)).then_some(()));
+    window.xdotool(&format!("type 'file://{}/my%20own.toml'", desktop.folder.path().display()));
+    window.xdotool("key Return");
+    window.shows("heart twist=50 --time 1", BESIDE_PANEL);
 }

@@ -13,17 +13,11 @@ use crate::recipe::Palette;
 /// No pen is shown lighter than this in Oklab, since the paper is white.
 const LIGHTEST: f32 = 0.72;
 
-pub(super) struct Pen {
-    /// In sRGB.
-    pub color: [u8; 3],
-    pub figures: Vec<Figure>,
-}
-
-/// Gives each figure to the nearest of at most `count` pens. A single pen is black, and a palette with a colour for
-/// each pen names them.
-pub(super) fn share_out(figures: Vec<Figure>, count: u8, palette: &Palette) -> Result<Vec<Pen>> {
+/// The sRGB colours of at most `count` pens, and the nearest one for each figure. A single pen is black, and a palette
+/// with a colour for each pen names them.
+pub(super) fn share_out(figures: &[Figure], count: u8, palette: &Palette) -> Result<(Vec<[u8; 3]>, Vec<u8>)> {
     if count == 1 || figures.is_empty() {
-        return Ok(vec![Pen { color: [0; 3], figures }]);
+        return Ok((vec![[0; 3]], vec![0; figures.len()]));
     }
     let in_oklab = |color: &Color| {
         let [l, a, b, _] = color.to_oklaba();
@@ -39,12 +33,7 @@ pub(super) fn share_out(figures: Vec<Figure>, count: u8, palette: &Palette) -> R
     };
     let pen = |color: &Oklab| {
         let [r, g, b, _] = Color::from_oklaba(color.l.min(LIGHTEST), color.a, color.b, 1.0).clamp().to_rgba8();
-        Pen { color: [r, g, b], figures: Vec::new() }
+        [r, g, b]
     };
-    let mut pens: Vec<_> = chosen.iter().map(pen).collect();
-    for (figure, pen) in figures.into_iter().zip(NearestNeighborColorMap::new(chosen).map_to_indices(&colors)) {
-        pens[usize::from(pen)].figures.push(figure);
-    }
-    pens.retain(|pen| !pen.figures.is_empty());
-    Ok(pens)
+    Ok((chosen.iter().map(pen).collect(), NearestNeighborColorMap::new(chosen).map_to_indices(&colors)))
 }

@@ -1,22 +1,39 @@
 //! Joins figures into long lines, in an order that keeps the pen's travel short.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use glam::{IVec2, Vec2};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
+use super::ink::Ink;
+use super::simplify::simplified;
 use super::trace::Figure;
 
 type Line = Vec<Vec2>;
 
-pub(super) fn plan(figures: Vec<Figure>) -> Vec<Line> {
-    let mut drawn = HashSet::new();
-    let mut is_new = |line: &Line| {
-        let [a, b] = [line[0], line[1]].map(|point| place(point).to_array());
-        line.len() > 2 || drawn.insert([a.min(b), a.max(b)])
-    };
-    order(join(figures.into_iter().map(|figure| figure.points).filter(|line| is_new(line)).collect()))
+/// The lines of each of some pens, from figures that each have the number of a pen.
+pub(super) fn plan(figures: impl Iterator<Item = (Figure, u8)>, pens: usize, width: f32) -> Vec<Vec<Line>> {
+    let mut chains: Vec<(Figure, u8)> = Vec::new();
+    for (figure, pen) in figures {
+        match chains.last_mut() {
+            Some((last, last_pen)) if *last_pen == pen && figure.continues(last) => {
+                last.points.extend(&figure.points[1..])
+            }
+            _ => chains.push((figure, pen)),
+        }
+    }
+    // Where there is no room for all, the nearer is drawn.
+    chains.sort_by(|a, b| a.0.z.total_cmp(&b.0.z));
+
+    let (mut ink, mut lines) = (Ink::new(width), vec![Vec::new(); pens]);
+    for (Figure { points, is_dot, .. }, pen) in chains {
+        match is_dot {
+            true => lines[usize::from(pen)].extend(ink.dot(points[0]).then_some(points)),
+            false => lines[usize::from(pen)].extend(ink.line(&points)),
+        }
+    }
+    lines.into_iter().map(|lines| order(join(lines).iter().map(|line| simplified(line)).collect())).collect()
 }
 
 /// Ends are the same if they agree to a thousandth of a millimetre.

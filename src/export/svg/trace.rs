@@ -6,13 +6,13 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::NIB;
 use super::hide::Walls;
 use crate::camera::{Camera, Dot, Marks, Part, Piece, Shot, Subject};
 use crate::error::Result;
 use crate::export::Progress;
 use crate::recipe::Size;
-use crate::recipe::shared::Style;
+use crate::recipe::shared::{ColorBy, Style};
+use crate::scene::Flow;
 
 /// About the camera's pixels along the longer side. The shorter one, which sets the scale, gets a whole number.
 const PIXELS: f32 = 4096.0;
@@ -23,11 +23,25 @@ const TICK: f32 = 0.05;
 /// What is left of a hidden line is dropped if it is shorter than this, in millimetres.
 const STUB: f32 = 0.15;
 
+/// 0.618 of a palette, a step which spreads any number of rings evenly over it.
+const GOLDEN_STEP: usize = 159;
+
 /// A line or an outline, in millimetres from the margin's corner.
 pub(super) struct Figure {
     pub points: Vec<Vec2>,
     /// Linear.
     pub color: Vec3,
+    /// In units.
+    pub z: f32,
+    /// Whether it is a mere touch of the pen.
+    pub is_dot: bool,
+}
+
+impl Figure {
+    /// Whether it is a line that starts where another ends.
+    pub fn continues(&self, other: &Self) -> bool {
+        !self.is_dot && !other.is_dot && other.points.last().is_some_and(|end| end.distance(self.points[0]) < 1e-3)
+    }
 }
 
 struct Tracer {
@@ -35,9 +49,10 @@ struct Tracer {
     /// Millimetres to a pixel.
     scale: f32,
     area: Vec2,
+    pen_width: f32,
 }
 
-pub(super) fn figures(shot: &Shot, area: Vec2, progress: &Progress) -> Result<Vec<Figure>> {
+pub(super) fn figures(shot: &Shot, area: Vec2, pen_width: f32, progress: &Progress) -> Result<Vec<Figure>> {
     // A solid is drawn as its edges, and its faces hide what is behind them.
     let mut shot = shot.clone();
     let solids = shot.subjects.iter().filter(|subject| subject.look.style == Style::Solid);
@@ -62,9 +77,26 @@ pub(super) fn figures(shot: &Shot, area: Vec2, progress: &Progress) -> Result<Ve
     };
     let (faces, rest): (Vec<_>, Vec<_>) = camera.pieces.iter().partition(|piece| piece.part == Part::Triangles);
     let faces = faces.into_par_iter().map(|piece| Ok(marks_of(piece)?.faces)).collect::<Result<Vec<_>>>()?;
-    let tracer = Tracer { walls: Walls::new(faces.iter().flatten(), shot.lens), scale, area };
-    let figures = rest.into_par_iter().map(|piece| Ok(tracer.trace(&marks_of(piece)?))).collect::<Result<Vec<_>>>()?;
-    Ok(figures.into_iter().flatten().collect())
+    let tracer = Tracer { walls: Walls::new(faces.iter().flatten(), shot.lens), scale, area, pen_width };
+    let parts: Vec<_> = rest.into_iter().flat_map(Piece::by_placement).collect();
+    let traced = parts.par_iter().map(|(_, piece)| Ok(tracer.trace(&marks_of(piece)?))).collect::<Result<Vec<_>>>()?;
+
+    let mut figures: Vec<Figure> = Vec::new();
+    for ((ring, piece), traced) in parts.iter().zip(traced) {
+        let Subject { look, flow, .. } = &shot.subjects[piece.layer];
+        for mut figure in traced {
+            // A pen cannot change colour at every step, so a random colour is a whole ring's, or a whole line's.
+            if look.color_by == ColorBy::Random && piece.part == Part::Paths {
+                figure.color = match figures.last() {
+                    _ if *flow == Flow::Rings => look.palette.step((*ring * GOLDEN_STEP) as u8).truncate(),
+                    Some(last) if figure.continues(last) => last.color,
+                    _ => figure.color,
+                };
+            }
+            figures.push(figure);
+        }
+    }
+    Ok(figures)
 }
 
 fn outline(solid: &Subject) -> Subject {
@@ -106,13 +138,15 @@ impl Tracer {
         let figure = |part: [f32; 2]| Figure {
             points: part.map(|share| a.lerp(b, share).clamp(Vec2::ZERO, self.area)).into(),
             color: color.truncate() / color.w,
+            z: from.z,
+            is_dot: false,
         };
         parts.filter(is_kept).map(figure).collect()
     }
 
     /// A touch of the pen, or an outline if the dot is wider than that.
     fn dot(&self, dot: &Dot, outline: impl Fn(f32) -> Vec<Vec2>) -> Option<Figure> {
-        let (centre, radius) = (dot.at * self.scale, dot.radius * self.scale - NIB / 2.0);
+        let (centre, radius) = (dot.at * self.scale, dot.radius * self.scale - self.pen_width / 2.0);
         let reach = radius.max(TICK);
         let is_inside = centre.min(self.area - centre).min_element() >= reach;
         (is_inside && dot.color.w >= FAINTEST && !self.walls.visible(dot, dot, [0.0, 1.0]).is_empty()).then(|| {
@@ -120,6 +154,8 @@ impl Tracer {
             Figure {
                 points: shape.into_iter().map(|point| centre + point).collect(),
                 color: dot.color.truncate() / dot.color.w,
+                z: dot.z,
+                is_dot: radius < TICK,
             }
         })
     }

@@ -125,8 +125,19 @@ pub(super) fn functions() -> impl DoubleEndedIterator<Item = &'static str> {
     FUNCTIONS.iter().flat_map(|(names, _)| names.iter().copied())
 }
 
-/// A small whole power is a few multiplications, which is much quicker than `powf`.
+/// A negative number has a real root where the exponent is a fraction with an odd denominator, as in t^(2/3).
 pub(super) fn power(base: f64, exponent: f64) -> f64 {
+    // A small whole power is a few multiplications, which is much quicker than `powf`.
     let whole = exponent as i32;
-    if exponent.abs() <= 16.0 && f64::from(whole) == exponent { base.powi(whole) } else { base.powf(exponent) }
+    if exponent.abs() <= 16.0 && f64::from(whole) == exponent {
+        return base.powi(whole);
+    }
+    if base >= 0.0 || exponent.fract() == 0.0 {
+        return base.powf(exponent);
+    }
+    let mut numerators = (3..100).step_by(2).map(|denominator| exponent * f64::from(denominator));
+    match numerators.find(|numerator| (numerator - numerator.round()).abs() < 1e-12).map(f64::round) {
+        Some(numerator) => (-base).powf(exponent) * if numerator % 2.0 == 0.0 { 1.0 } else { -1.0 },
+        None => f64::NAN,
+    }
 }

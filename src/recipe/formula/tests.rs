@@ -61,6 +61,9 @@ fn pasted_formulas_match_their_twins() {
         (&["½ cos at + ⅓ sin bt"], |t| (2.0 * t).cos() / 2.0 + (3.0 * t).sin() / 3.0),
         (&["|t|", "abs t", "√(t²)", r"\left|t\right|", r"\operatorname{abs}(t)", r"\sqrt{t^2}"], f64::abs),
         (&["||t| - 1|", "|1 - |t||"], |t| (t.abs() - 1.0).abs()),
+        (&["|2|t|-1|", "|2|t| - 1|", "|1 - 2|t||"], |t| (2.0 * t.abs() - 1.0).abs()),
+        (&["t^(2/3)", "cbrt(t²)", "pow(t, 4/6)"], |t| t.cbrt().powi(2)),
+        (&["t^(-1/3)", "1/t^(1/3)"], |t| t.cbrt().recip()),
         (&["|t||cos t|", "|t cos|t||", "|(t|cos t|)|"], |t| (t * t.cos()).abs()),
         (&["pit", "πt", "Math.PI*t", "tau t/2", r"\frac{\tau}{2}t"], |t| PI * t),
         (&["2e^t", "2 exp t", "2Math.E**t"], |t| 2.0 * t.exp()),
@@ -104,7 +107,9 @@ fn numbers_and_clocks_have_their_values() {
     for (text, value) in values {
         assert_eq!(parse(text).value(&MOMENT), value, "{text}");
     }
-    assert!(parse("2a").value(&MOMENT).is_nan());
+    for text in ["2a", "(-4)^(1/2)", "(-4)^(3/4)", "(-4)^pi"] {
+        assert!(parse(text).value(&MOMENT).is_nan(), "{text}");
+    }
 }
 
 #[test]

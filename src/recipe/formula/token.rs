@@ -69,8 +69,14 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>, Mistake> {
         let start = text.len() - rest.len();
         let (mut kind, length) = scan(rest).map_err(|sentence| Mistake::new(start, sentence))?;
         // A plain bar closes where it can, and opens otherwise.
-        if rest.starts_with('|') && closers.last() == Some(&'|') && tokens.last().is_some_and(Token::ends_value) {
-            kind = Kind::Close('|');
+        if rest.starts_with('|') && tokens.last().is_some_and(Token::ends_value) {
+            let is_before_operator = rest[1..].trim_start().starts_with(['+', '-', '−', '*', '/', '^', '|']);
+            if closers.last() != Some(&'|') && is_before_operator && reopen_last_bar(text, &mut tokens) {
+                closers.extend(['|'; 2]);
+            }
+            if closers.last() == Some(&'|') {
+                kind = Kind::Close('|');
+            }
         }
         match kind {
             Kind::Open(closer) => {
@@ -100,6 +106,28 @@ impl Token {
     fn ends_value(&self) -> bool {
         self.names_value() || matches!(self.kind, Kind::Number(_) | Kind::Superscript(_) | Kind::Close(_))
     }
+}
+
+/// In `|2|t|-1|`, the third bar shows that the second did not close. This makes it open, and says whether it did.
+fn reopen_last_bar(text: &str, tokens: &mut [Token]) -> bool {
+    let mut depth = 0;
+    for index in (0..tokens.len()).rev() {
+        let Token { kind, start, end } = tokens[index];
+        match kind {
+            Kind::Close('|') if depth == 0 => {
+                let next = tokens.get(index + 1);
+                let can_open =
+                    &text[start..end] == "|" && next.is_some_and(|next| next.starts_value() && next.start == end);
+                tokens[index].kind = if can_open { Kind::Open('|') } else { kind };
+                return can_open;
+            }
+            Kind::Close(_) => depth += 1,
+            Kind::Open(_) if depth == 0 => break,
+            Kind::Open(_) => depth -= 1,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// Skips blanks, LaTeX's spaces, and the invisible marks that come along with text copied from a web page.

@@ -49,8 +49,11 @@ struct Placement {
     rows: mat4x4f,
     // The three slopes, and 1 if it has ends.
     fade: vec4f,
-    // Its gain, and its age or else a negative number.
-    clock: vec4f,
+    // What takes a wrapped x and y to their place in tiles, and 1 if tiles differ.
+    tile: vec2f,
+    is_varied: f32,
+    // Negative, unless each point runs on a clock of its own.
+    age: f32,
 }
 
 struct Dot {
@@ -95,10 +98,18 @@ fn share(bits: u32, lowest: u32, count: u32) -> f32 {
     return f32(extractBits(bits, lowest, count)) / f32(1u << count);
 }
 
+// A point's x and y, counted in tiles. It is 0 if the tiles are all alike.
+fn in_tiles(placement: Placement, point: u32) -> vec2f {
+    let moved = fma(vec2f(points[point], points[layer.count + point]), placement.stretch.xy, placement.shift.xy);
+    return (fract(moved) + placement.tile) * placement.is_varied;
+}
+
 // A point's x and y in pixels, its z, and how deep it is. `radius` is that of an ordinary point there.
 fn place(placement: Placement, point: u32, radius: ptr<function, f32>) -> vec4f {
     let position = vec4f(points[point], points[layer.count + point], points[2u * layer.count + point], 1.0);
-    let moved = fma(position, placement.stretch, placement.shift);
+    let tiles = in_tiles(placement, point);
+    var moved = fma(position, placement.stretch, placement.shift);
+    moved.z += dot(tiles - clamp(tiles, vec2f(-0.5), vec2f(0.5)), SHEAR);
     let view = (moved - floor(moved) * placement.wrap) * placement.rows;
     var scale = layer.unit;
     if layer.projection == PERSPECTIVE {
@@ -113,16 +124,17 @@ fn place(placement: Placement, point: u32, radius: ptr<function, f32>) -> vec4f 
 fn shade(placement: Placement, point: u32) -> Dot {
     var radius: f32;
     let seen = place(placement, point, &radius);
-    let luck = hash(layer.first + point + layer.salt);
-    var gain = placement.clock.x * value(4u, point, 1.0);
+    let tile = bitcast<vec2u>(vec2i(round(in_tiles(placement, point)))) * MIXERS;
+    let luck = hash(layer.first + point + layer.salt + tile.x + tile.y);
+    var gain = value(4u, point, 1.0);
     var tone = seen.w;
     if placement.fade.w == 1.0 {
         let slopes = placement.fade;
         gain *= ease(seen.w * slopes.x) * ease((1.0 - seen.w) * slopes.y) * ease((seen.z + layer.fov) * slopes.z);
         tone = 2.0 * seen.w / (seen.w + 1.0);
     }
-    if placement.clock.y >= 0.0 {
-        let age = placement.clock.y - share(hash(luck), 16u, 16u);
+    if placement.age >= 0.0 {
+        let age = placement.age - share(hash(luck), 16u, 16u);
         gain *= ease(min(age, 1.0 - age) / RESTART);
     }
     let rarity = inverseSqrt(sqrt(share(luck, 16u, 16u) + RAREST));

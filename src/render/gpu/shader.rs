@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 
 use crate::camera::{
-    DIMMEST, DWARF, FRINGE, Fade, LARGEST_SCALE, MIXERS, Placement, RAREST, RESTART, Shot, Subject, Viewport,
+    DIMMEST, DWARF, FRINGE, Fade, LARGEST_SCALE, MIXERS, Placement, RAREST, RESTART, SHEAR, Shot, Subject, Viewport,
 };
 use crate::recipe::shared::{ColorBy, Projection, Style};
 use crate::render::dot::{RIM, SMALL, SQUARED};
@@ -28,7 +28,11 @@ pub(super) fn source() -> String {
         ("PART", ColorBy::Part as usize),
     ];
     let wholes = wholes.map(|(name, value)| format!("const {name} = {value}u;")).concat();
-    format!("{floats}{wholes}const MIXERS = vec2u({}u, {}u);\n{}", MIXERS[0], MIXERS[1], include_str!("dots.wgsl"))
+    let pairs = format!(
+        "const MIXERS = vec2u({}u, {}u);const SHEAR = vec2f({}, {});",
+        MIXERS[0], MIXERS[1], SHEAR[0], SHEAR[1]
+    );
+    format!("{floats}{wholes}{pairs}\n{}", include_str!("dots.wgsl"))
 }
 
 /// The arrays that go to the GPU, in the shader's order. Those that are empty are left out.
@@ -60,7 +64,7 @@ pub(super) fn layer(
 
 /// The shader's `Placement`.
 pub(super) fn placement(placement: &Placement) -> [Vec4; 9] {
-    let Placement { stretch, shift, wrap, now, deep, fade, gain, age, .. } = *placement;
+    let Placement { stretch, shift, wrap, tile, now, deep, fade, age, .. } = *placement;
     let [x, y, z] = [0, 1, 2].map(|axis| Mat4::from(now).row(axis));
     let fade = fade.map_or(Vec4::ZERO, |Fade { near, far, eye }| Vec4::new(near, far, eye, 1.0));
     [
@@ -72,6 +76,6 @@ pub(super) fn placement(placement: &Placement) -> [Vec4; 9] {
         z,
         deep,
         fade,
-        Vec4::new(gain, age.unwrap_or(-1.0), 0.0, 0.0),
+        tile.map_or(Vec3::ZERO, |tile| tile.extend(1.0)).extend(age.unwrap_or(-1.0)),
     ]
 }

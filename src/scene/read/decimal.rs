@@ -57,12 +57,9 @@ pub fn parse(cell: &str) -> Option<f64> {
 
 fn refusal(cell: &str) -> Error {
     let separator = |c: char| c.is_whitespace() || ".,'’".contains(c);
-    Error::usage(match cell {
-        "" => "the cell is empty; give it a number, or delete the row".to_owned(),
-        _ if parse(&cell.replace(separator, "")).is_some() => {
-            format!("{} is not a plain number; save it without thousands separators", quoted(cell))
-        }
-        _ => format!("{} is not a finite number; correct it, or delete the row", quoted(cell)),
+    Error::usage(match parse(&cell.replace(separator, "")) {
+        Some(_) => format!("{} is not a plain number; save it without thousands separators", quoted(cell)),
+        None => format!("{} is not a finite number; correct it, or delete the row", quoted(cell)),
     })
 }
 

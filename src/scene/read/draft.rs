@@ -10,7 +10,7 @@ use crate::scene::mesh::Mesh;
 #[derive(Default)]
 pub struct Draft {
     mesh: Mesh,
-    /// From 0 to 1, or from 0 to 255: only the whole file can tell which.
+    /// From 0 to 1, to 255 or to 65,535: only the whole file can tell which.
     colors: Vec<Option<Vec3>>,
     triangles: usize,
     segments: usize,
@@ -21,18 +21,26 @@ impl Draft {
         self.mesh.vertices.len()
     }
 
-    /// Adds a vertex. One with no colour is white, if others have colours.
+    /// Adds a vertex. One with no colour is white, if others have colours. One that is not finite is a hole, which keeps
+    /// its index until the end.
     pub fn vertex(&mut self, position: DVec3, color: Option<Vec3>) -> Result<()> {
-        if !position.is_finite() {
-            return Err(Error::usage("a coordinate is infinite or not a number"));
-        }
         within(self.vertex_count() + 1, limits::POINTS, "points")?;
-        if color.is_some() {
-            self.colors.resize(self.vertex_count(), None);
-            self.colors.push(color);
-        }
         self.mesh.vertices.push(position);
+        color.into_iter().for_each(|color| self.paint(self.vertex_count() - 1, color));
         Ok(())
+    }
+
+    /// Gives the last vertex a factor on its radius. Either all have one, or none.
+    pub fn size(&mut self, factor: f32) {
+        self.mesh.sizes.push(factor);
+    }
+
+    /// Gives a vertex a colour, unless it has one.
+    pub fn paint(&mut self, vertex: usize, color: Vec3) {
+        if vertex < self.vertex_count() {
+            self.colors.resize(self.vertex_count(), None);
+            self.colors[vertex].get_or_insert(color);
+        }
     }
 
     pub fn face(&mut self, indices: &[u32]) -> Result<()> {
@@ -57,18 +65,52 @@ impl Draft {
 
     pub fn finish(self) -> Result<Mesh> {
         let Self { mut mesh, colors, .. } = self;
-        if mesh.vertices.is_empty() {
-            return Err(Error::usage("there are no points in the file"));
-        }
         if !colors.is_empty() {
             // Colours from 0 to 1 sometimes overshoot a little.
-            let scale = if colors.iter().flatten().any(|color| color.max_element() >= 2.0) { 1.0 } else { 255.0 };
+            let scale = match colors.iter().flatten().map(|color| color.max_element()).fold(0.0, f32::max) {
+                ..2.0 => 255.0,
+                ..512.0 => 1.0,
+                _ => 255.0 / 65_535.0,
+            };
             let bytes = |color: Vec3| (color * scale + 0.5).as_u8vec3().to_array();
             mesh.colors = colors.into_iter().map(|color| color.map_or(WHITE, bytes)).collect();
             mesh.colors.resize(mesh.vertices.len(), WHITE);
         }
+        let mesh = if mesh.vertices.iter().all(|vertex| vertex.is_finite()) { mesh } else { without_holes(&mesh) };
+        if mesh.vertices.is_empty() {
+            return Err(Error::usage("there are no points in the file"));
+        }
         Ok(mesh)
     }
+}
+
+/// A scanner writes NaN where it saw nothing. The faces at such a hole go with it, and lines break there.
+fn without_holes(mesh: &Mesh) -> Mesh {
+    let mut next = 0..;
+    let indices: Vec<_> =
+        mesh.vertices.iter().map(|vertex| if vertex.is_finite() { next.next() } else { None }).collect();
+    fn keep<T: Copy>(values: &[T], indices: &[Option<u32>]) -> Vec<T> {
+        values.iter().zip(indices).filter_map(|(value, index)| index.and(Some(*value))).collect()
+    }
+    let mut kept = Mesh {
+        vertices: keep(&mesh.vertices, &indices),
+        colors: keep(&mesh.colors, &indices),
+        sizes: keep(&mesh.sizes, &indices),
+        ..Mesh::default()
+    };
+    let index = |old: &u32| indices[*old as usize];
+    for face in mesh.faces.iter().filter(|face| face.iter().all(|old| index(old).is_some())) {
+        kept.faces.push(face.iter().filter_map(index));
+    }
+    for part in mesh.lines.iter().flat_map(|line| line.split(|old| index(old).is_none())).filter(|part| part.len() > 1)
+    {
+        kept.lines.push(part.iter().filter_map(index));
+    }
+    kept.notes.push(match mesh.vertices.len() - kept.vertices.len() {
+        1 => "skipped 1 point that has no position".into(),
+        count => format!("skipped {count} points that have no position"),
+    });
+    kept
 }
 
 const WHITE: [u8; 3] = [255; 3];

@@ -23,7 +23,12 @@ pub fn read(text: &str) -> Result<Mesh> {
     if vertex as usize > count {
         return Err(Error::usage(format!("line {line}: there is no vertex {vertex}; the file has {count}")));
     }
-    obj.draft.finish()
+    let mut mesh = obj.draft.finish()?;
+    if obj.has_materials && mesh.colors.is_empty() {
+        mesh.notes
+            .push("materials are not read, so the colours are the palette's; vertex colours would be kept".into());
+    }
+    Ok(mesh)
 }
 
 #[derive(Default)]
@@ -31,6 +36,9 @@ struct Obj {
     draft: Draft,
     /// A face may come before its vertices, so this is checked at the end.
     highest: Reference,
+    /// The one in use, and whether there have been several.
+    material: Option<String>,
+    has_materials: bool,
     numbers: Vec<f64>,
     indices: Vec<u32>,
 }
@@ -49,6 +57,11 @@ impl Obj {
             Some("v") => self.vertex(words),
             Some("f") => self.chain(words, line).and_then(|()| self.draft.face(&self.indices)),
             Some("l") => self.chain(words, line).and_then(|()| self.draft.line(&self.indices)),
+            Some("usemtl") => {
+                let material: String = words.collect();
+                self.has_materials |= self.material.replace(material.clone()).is_some_and(|last| last != material);
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
@@ -119,6 +132,19 @@ mod tests {
     }
 
     #[test]
+    fn a_vertex_with_no_position_takes_its_faces_along_and_breaks_its_lines() {
+        let mesh = read(&format!("v nan 0 0\n{TRIANGLE}f 1 2 3\nf 2 3 4\nl 2 3 1 4 2")).unwrap();
+        assert_eq!(mesh.faces.iter().collect::<Vec<_>>(), [[0, 1, 2]]);
+        assert_eq!(mesh.lines.iter().collect::<Vec<_>>(), [[0, 1], [2, 0]]);
+    }
+
+    #[test]
+    fn several_materials_get_a_note() {
+        let notes = |last| read(&format!("{TRIANGLE}usemtl red\nf 1 2 3\nusemtl {last}\nf 3 2 1")).unwrap().notes.len();
+        assert_eq!([notes("red"), notes("blue")], [0, 1]);
+    }
+
+    #[test]
     fn faults_name_their_line() {
         for (last, message) in [
             ("f 1 2 4", "there is no vertex 4; the file has 3"),
@@ -126,7 +152,6 @@ mod tests {
             ("l -4 1", "there is no vertex `-4`"),
             ("f 1 2 \\", "a face needs 3 vertices"),
             ("v 1 2", "a vertex must be"),
-            ("v 1 2 nan", "a coordinate is infinite or not a number"),
             ("v 1 2 1,5", "`1,5` is not a number"),
         ] {
             let error = read(&format!("{TRIANGLE}{last}")).unwrap_err().to_string();

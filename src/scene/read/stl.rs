@@ -7,7 +7,7 @@ use std::io::Cursor;
 use glam::{DVec3, Vec3};
 
 use super::draft::Draft;
-use super::{number, quoted, unmarked};
+use super::{number, quoted};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::scene::mesh::Mesh;
@@ -23,7 +23,7 @@ pub fn read(bytes: Vec<u8>) -> Result<Mesh> {
     // A binary title may begin with `solid` too, but only text is free of zero bytes.
     match bytes.get(TITLE..).and_then(<[u8]>::first_chunk) {
         Some(&count) if bytes.contains(&0) => stl.binary(bytes, u32::from_le_bytes(count) as usize)?,
-        _ => stl.text(&String::from_utf8_lossy(unmarked(&bytes)))?,
+        _ => stl.text(&super::text(&bytes))?,
     }
     stl.draft.finish()
 }
@@ -119,14 +119,19 @@ mod tests {
     }
 
     #[test]
-    fn binary_faults_name_their_triangle() {
+    fn a_binary_file_may_not_be_cut_short() {
         assert_eq!(fault(&BINARY[..200]), "the header promises 4 triangles, but the file ends after 2");
         let mut bytes = BINARY.to_vec();
         bytes[TITLE..HEADER].fill(0xff);
         assert_eq!(fault(bytes), "the header promises 4294967295 triangles, but the file ends after 4");
+    }
+
+    #[test]
+    fn a_triangle_with_a_corner_that_is_not_a_number_is_left_out() {
         let mut bytes = BINARY.to_vec();
         bytes[HEADER + TRIANGLE + 12..][..4].copy_from_slice(&f32::NAN.to_le_bytes());
-        assert_eq!(fault(bytes), "triangle 2: a coordinate is infinite or not a number");
+        let mesh = read(bytes).unwrap();
+        assert_eq!((mesh.vertices.len(), mesh.faces.len(), mesh.notes.len()), (4, 3, 1));
     }
 
     #[test]

@@ -8,9 +8,10 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::recipe::{Moment, Recipe};
 
 /// Each sample, with its numbers of vertices and of edges.
-const SAMPLES: [(&str, usize, usize); 9] = [
+const SAMPLES: [(&str, usize, usize); 16] = [
     ("cube-relative.obj", 8, 12),
     ("polyline.obj", 4, 5),
     ("tetrahedron-windows.obj", 4, 6),
@@ -18,12 +19,24 @@ const SAMPLES: [(&str, usize, usize); 9] = [
     ("square-text.stl", 4, 5),
     ("square-text.ply", 4, 5),
     ("square-binary.ply", 4, 5),
+    ("hole.ply", 3, 0),
+    ("odd-names.ply", 3, 0),
+    ("stray-header-line.ply", 3, 3),
+    ("splat-colours.ply", 3, 0),
+    ("six-columns.xyz", 3, 0),
+    ("unicode-text.txt", 3, 0),
+    ("rgb-columns.csv", 3, 0),
     ("points.csv", 3, 0),
     ("points-spreadsheet.csv", 3, 0),
 ];
 
 fn input(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs").join(name)
+}
+
+fn read(path: &Path) -> Result<Mesh> {
+    let recipe = Recipe::default().with("file", path.display());
+    Params::new(&recipe, &[], Moment::default()).call(|p| p.file("").unwrap_or_default()).map(|(mesh, _)| mesh)
 }
 
 fn edge_count(mesh: &Mesh) -> usize {
@@ -58,7 +71,7 @@ fn files_that_cannot_be_used_are_named() {
         ("missing.csv", "there is no such file; give one with `file=PATH`"),
         ("folder.obj", "this is not a regular file; give one with `file=PATH`"),
         ("EMPTY.STL", "there are no points in the file"),
-        ("model.fbx", "the name must end in .csv, .tsv, .txt, .obj, .ply or .stl"),
+        ("model.fbx", "the name must end in one of .csv, .tsv, .txt, .xyz, .pts, .asc, .obj, .ply, .stl"),
     ] {
         assert_eq!(read(&path(name)), Err(Error::usage(message).at(path(name).display())));
     }
@@ -88,7 +101,7 @@ proptest! {
             let start = place.index(bytes.len() + 1);
             bytes.splice(start..bytes.len().min(start + length), damage);
         }
-        match reader(Path::new(name)).unwrap()(bytes) {
+        match FileKind::of(Path::new(name)).unwrap().read(bytes, &Columns::default()) {
             Ok(mesh) => {
                 let count = mesh.vertices.len();
                 prop_assert!(count > 0 && mesh.vertices.iter().all(|vertex| vertex.is_finite()));

@@ -88,7 +88,8 @@ impl Desk {
 
     /// The saved preset becomes the open one.
     fn save(&mut self, path: PathBuf, replace: bool) -> Result<()> {
-        preset::save(&self.player_now().map_err(|error| error.at("not saved"))?, &path, replace)?;
+        let time = Some(self.playhead.time()).filter(|time| *time != 0.0 && !self.playhead.is_playing());
+        preset::save(&self.player_now().map_err(|error| error.at("not saved"))?, time, &path, replace)?;
         let document = self.document().open(&self.library, &path)?;
         (self.kept, self.unreadable) = (document.recipe.clone(), None);
         self.history.restate(document);

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::news::{News, Post};
 use crate::error::{Error, Result};
-use crate::library::FILES;
 use crate::player::Player;
+use crate::recipe::FILES;
 use crate::window::document::Document;
 use crate::window::playhead::Playhead;
 use crate::window::speaker::Speaker;

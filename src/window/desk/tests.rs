@@ -154,6 +154,19 @@ fn a_preset_is_replaced_only_when_asked() {
 }
 
 #[test]
+fn a_preset_that_is_saved_while_paused_has_its_moment_and_its_options() {
+    let (_folder, path) = preset("sketch = 'rose'\n[export]\npens = 3");
+    let mut desk = open(&path);
+    desk.act(Action::Step(30));
+    desk.act(Action::SaveOverPreset);
+    let saved = desk.library.open(&path).unwrap();
+    assert_eq!((saved.time, saved.options.pens), (Some(0.5), 3.try_into().ok()));
+    desk.act(Action::PlayOrPause);
+    desk.act(Action::SaveOverPreset);
+    assert_eq!(desk.library.open(&path).unwrap().time, None);
+}
+
+#[test]
 fn a_preset_that_is_saved_elsewhere_is_read_again() {
     let (_folder, path) = preset("sketch = 'rose'");
     let mut desk = open(&path);

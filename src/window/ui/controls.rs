@@ -40,6 +40,7 @@ pub(super) fn parameter(ui: &mut Ui, declaration: &Declaration, text: &str) -> O
             Kind::Background => background(ui, field),
             Kind::Palette => palette(ui, field),
             Kind::Formula => Field { hint: "a formula of t", ..field }.show(ui),
+            Kind::Columns => Field { hint: "x, y, z", ..field }.show(ui),
             Kind::File => Field { hint: "a path, or drop a file", is_live: false, ..field }.show(ui),
         };
         let set = new.map(|text| Edit::Set { name: name.to_string(), text });

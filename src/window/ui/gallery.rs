@@ -1,13 +1,15 @@
 //! Every sketch and preset, as a picture to click.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::thread;
 
 use nannou::prelude::egui::{
-    Align, Align2, CentralPanel, Color32, ColorImage, Context, FontId, Frame, Image, Layout, Margin, Rect, RichText,
-    ScrollArea, Sense, StrokeKind, TextureHandle, TextureOptions, Ui, vec2,
+    Align, Align2, Button, CentralPanel, Color32, ColorImage, Context, FontId, Frame, Image, Key, Layout, Margin, Rect,
+    RichText, ScrollArea, Sense, StrokeKind, TextEdit, TextureHandle, TextureOptions, Ui, vec2,
 };
+use percent_encoding::percent_decode_str;
 
 use super::Overlay;
 use super::command::{Command, Commands};
@@ -26,6 +28,8 @@ const GAP: f32 = 16.0;
 
 #[derive(Default)]
 pub(super) struct Gallery {
+    /// The file to open, as far as it is typed.
+    path: String,
     thumbnails: HashMap<&'static str, TextureHandle>,
     /// They are drawn on a thread, the first time that they are wanted.
     arriving: Option<Receiver<(&'static str, ColorImage)>>,
@@ -38,7 +42,7 @@ impl Gallery {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 Frame::new().inner_margin(Margin::symmetric(32, 24)).show(ui, |ui| {
                     ui.spacing_mut().item_spacing = vec2(GAP, 10.0);
-                    heading(ui, commands);
+                    heading(ui, &mut self.path, commands);
                     let entries: Vec<_> = library.entries().collect();
                     self.grid(ui, &entries, commands);
                 });
@@ -91,15 +95,33 @@ impl Gallery {
     }
 }
 
-fn heading(ui: &mut Ui, commands: &mut Commands) {
+fn heading(ui: &mut Ui, path: &mut String, commands: &mut Commands) {
     ui.horizontal(|ui| {
         ui.label(RichText::new("starcurve").heading().color(BRIGHT));
-        ui.colored_label(FAINT, "Pick one, or drop a preset, a model or an export on the window.");
+        ui.colored_label(FAINT, "Pick one, or open a preset, a model or an export.");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             commands.push_if(ui.button("Close").clicked(), Command::Toggle(Overlay::Gallery));
+            // On Wayland, a window is never told of a dropped file.
+            let is_clicked = ui.add_enabled(!path.trim().is_empty(), Button::new("Open")).clicked();
+            let field = ui
+                .add(TextEdit::singleline(path).hint_text("Type or paste a path, or drop a file").desired_width(300.0));
+            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if (is_clicked || is_entered) && !path.trim().is_empty() {
+                commands.push(Action::Open(pasted_path(path)));
+            }
         });
     });
     ui.add_space(4.0);
+}
+
+/// A path as a file manager or a shell gives it: perhaps in quotes, as a URL, or from `~`.
+fn pasted_path(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches(['"', '\'']);
+    match (text.strip_prefix("file://"), text.strip_prefix("~/").zip(std::env::home_dir())) {
+        (Some(url), _) => percent_decode_str(url).decode_utf8_lossy().into_owned().into(),
+        (_, Some((rest, home))) => home.join(rest),
+        _ => text.into(),
+    }
 }
 
 /// One that cannot be drawn as it comes stays black.

@@ -1,0 +1,88 @@
+//! Where an export goes, and in what form: all that can be checked before a model or a song is read.
+
+use std::io::{self, IsTerminal};
+
+use super::format::{Format, Writer};
+use super::target::{Target, check_is_no_input};
+use super::{AtomicFile, Export};
+use crate::error::{Error, Result};
+use crate::recipe::{ExportOptions, Recipe, Size};
+use crate::{ffmpeg, limits};
+
+pub(crate) struct Destination {
+    pub(super) export: Export,
+    pub(super) target: Target,
+    pub(super) format: &'static Format,
+    pub(super) options: ExportOptions,
+    pub(super) size: Size,
+    pub(super) is_still: bool,
+}
+
+impl Export {
+    /// Finds what is wrong with the options, the output or ffmpeg.
+    pub(crate) fn destination(&self, recipe: &Recipe) -> Result<Destination> {
+        let (target, format) = Target::of(self, self.name.as_deref().unwrap_or(&recipe.sketch))?;
+        let is_still = match (&target, format.writer) {
+            (Target::File(_), Writer::Still(_)) => true,
+            (Target::Pipe, _) => self.time.is_some(),
+            _ => false,
+        };
+        self.check_against(&target, is_still)?;
+        format.check_options(&self.options())?;
+        let mut options = self.options().or(format.takes(recipe.options));
+        options.seconds = options.seconds.filter(|_| !is_still);
+
+        let size = recipe.size.map_or_else(|| format.size.parse(), Ok)?;
+        (format.check)(&options, size)?;
+        let is_whole = matches!((&target, format.writer), (Target::Pipe, _) | (_, Writer::Movie(_)));
+        if is_whole && size.pixels() > limits::MOVING_PIXELS {
+            return Err(Error::usage(format!(
+                "a frame of an animation may have {} pixels at most; write numbered frames",
+                limits::MOVING_PIXELS
+            )));
+        }
+
+        self.check_is_free(&target, recipe)?;
+        let encoders = (format.encoders)(&options, recipe.files().any(|(name, _)| name == "audio"));
+        if !encoders.is_empty() {
+            ffmpeg::check_encoders(encoders)?;
+        }
+        Ok(Destination { export: self.clone(), target, format, options, size, is_still })
+    }
+
+    fn check_is_free(&self, target: &Target, recipe: &Recipe) -> Result<()> {
+        let first = self.frames.as_ref().map_or(0, |frames| frames.start);
+        match target {
+            Target::File(path) => check_is_no_input(path, recipe).and_then(|()| AtomicFile::check(path, self.force)),
+            Target::Sequence(pattern) if !self.force && !self.resume && self.shard.is_none() => {
+                if pattern.path(first).exists() { Err(pattern.taken(first)) } else { Ok(()) }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_against(&self, target: &Target, is_still: bool) -> Result<()> {
+        let is_sequence = matches!(target, Target::Sequence(_));
+        let mistakes = [
+            (
+                self.time.is_some() && !is_still,
+                "--time is for one frame, such as -o still.png; to start an animation later, use --frames A..B",
+            ),
+            (
+                is_still && (self.seconds.is_some() || self.frames.is_some() || self.shard.is_some()),
+                "--seconds, --frames and --shard are for many frames: use -o FOLDER/, a pattern such as %04d.png, or a video",
+            ),
+            (self.resume && !is_sequence, "--resume is for numbered frames"),
+            (
+                self.shard.is_some() && matches!(target, Target::File(_)),
+                "--shard is for numbered frames; join them afterwards",
+            ),
+            (self.deep && matches!(target, Target::Pipe), "raw frames have 8 bits in each channel"),
+            (
+                matches!(target, Target::Pipe) && io::stdout().is_terminal(),
+                "raw frames are not for a terminal: pipe them to a program or a file",
+            ),
+        ];
+        mistakes.into_iter().find(|(is_made, _)| *is_made).map_or(Ok(()), |(_, message)| Err(Error::usage(message)))
+    }
+}

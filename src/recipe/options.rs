@@ -1,0 +1,91 @@
+//! The options of an export that its files keep, so that reopening one writes the same again.
+
+use std::num::NonZero;
+
+use clap::ValueEnum;
+
+use super::parse_seconds;
+use crate::error::{Error, Result};
+
+/// What a `.mov` holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[non_exhaustive]
+pub enum Codec {
+    /// For editors: 422 HQ, or 4444 when transparent
+    Prores,
+    /// For VJ software: HAP Q, or HAP Alpha when transparent
+    Hap,
+}
+
+/// The values of a recipe's `[export]` table. Each counts only for the formats that take it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ExportOptions {
+    pub is_16_bit: bool,
+    pub codec: Option<Codec>,
+    pub pens: Option<NonZero<u8>>,
+    /// In millimetres.
+    pub pen_width: Option<f64>,
+    /// In millimetres.
+    pub margin: Option<f64>,
+    pub seconds: Option<f64>,
+    /// It only tells one device's frames from another's. A recipe never chooses the device.
+    pub is_from_gpu: bool,
+}
+
+impl ExportOptions {
+    /// These options, and another's where these are not set.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            is_16_bit: self.is_16_bit || other.is_16_bit,
+            codec: self.codec.or(other.codec),
+            pens: self.pens.or(other.pens),
+            pen_width: self.pen_width.or(other.pen_width),
+            margin: self.margin.or(other.margin),
+            seconds: self.seconds.or(other.seconds),
+            ..self
+        }
+    }
+
+    /// Sets an option from its text.
+    pub(super) fn assign(&mut self, name: &str, text: &str) -> Result<()> {
+        let wrong = |allowed: &str| Error::usage(format!("`{name}` must be {allowed}"));
+        let millimetres = || parse_millimetres(text).map_err(|error| error.at(name));
+        match name {
+            "bits" if matches!(text, "8" | "16") => self.is_16_bit = text == "16",
+            "bits" => return Err(wrong("8 or 16")),
+            "codec" => self.codec = Some(Codec::from_str(text, true).map_err(|_| wrong("`prores` or `hap`"))?),
+            "pens" => self.pens = Some(text.parse().map_err(|_| wrong("from 1 to 255"))?),
+            "pen_width" => self.pen_width = Some(millimetres()?),
+            "margin" => self.margin = Some(millimetres()?),
+            "seconds" => self.seconds = Some(parse_seconds(text).map_err(|error| error.at(name))?),
+            "device" => self.is_from_gpu = text == "gpu",
+            _ => {
+                return Err(Error::usage(format!(
+                    "`{name}` is no option of an export (bits, codec, pens, pen_width, margin, seconds); a \
+                     parameter belongs above `[export]`"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The name and the text of each option that is set.
+    pub(super) fn entries(&self) -> Vec<(&'static str, String)> {
+        let entries = [
+            ("bits", self.is_16_bit.then(|| "16".to_owned())),
+            ("codec", self.codec.map(|codec| format!("{codec:?}").to_lowercase())),
+            ("pens", self.pens.map(|pens| pens.to_string())),
+            ("pen_width", self.pen_width.map(|width| width.to_string())),
+            ("margin", self.margin.map(|margin| margin.to_string())),
+            ("seconds", self.seconds.map(|seconds| seconds.to_string())),
+            ("device", self.is_from_gpu.then(|| "gpu".to_owned())),
+        ];
+        entries.into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
+    }
+}
+
+/// Reads `15` or `15mm`.
+pub(crate) fn parse_millimetres(text: &str) -> Result<f64> {
+    let length = text.trim().trim_end_matches("mm").trim_end().parse().ok().filter(|length: &f64| length.is_finite());
+    length.ok_or_else(|| Error::usage(format!("`{text}` is not a length in millimetres, such as 15 or 0.3")))
+}

@@ -1,0 +1,67 @@
+//! How closely a mesh's points lie, and which of a cloud's lie far from the rest.
+
+use glam::DVec3;
+
+/// The points of a large shape that are looked at.
+const SAMPLES: usize = 1 << 17;
+/// The most cells along each side of the grid in which they are counted.
+const CELLS: usize = 64;
+/// The fewest points to a cell, on average. With fewer, two corners that happen to line up would look like a crowd.
+const IN_CELL: usize = 16;
+/// An outlier is this many times as far from the middle as three quarters of the points are. No bell curve of a
+/// billion points reaches that.
+const FAR: f64 = 4.0;
+
+/// How much of the picture a shape's marks cover around a typical point, in the shape's own coordinates.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Density {
+    /// The other points in a unit of area, each counted by the square of its size.
+    pub points: f64,
+    /// The length of the edges in a unit of area.
+    pub edges: f64,
+}
+
+impl Density {
+    /// It is taken along the axis from which the points look thinnest, so a flat patch is measured face on.
+    pub fn of(points: &[DVec3], sizes: &[f32], edge_per_point: f64) -> Self {
+        let samples = sample(points);
+        let corner = |pick: fn(DVec3, DVec3) -> DVec3| samples.iter().copied().reduce(pick).unwrap_or_default();
+        let (low, high) = (corner(DVec3::min), corner(DVec3::max));
+        let cells = (samples.len() / IN_CELL).isqrt().clamp(1, CELLS);
+        let side = (high - low).max_element() / cells as f64;
+        let neighbours = [[0, 1], [1, 2], [2, 0]].map(|axes| {
+            let cell = |point: &DVec3| axes.map(|axis| (((point[axis] - low[axis]) / side) as usize).min(cells - 1));
+            let mut counts = vec![[0_u32; CELLS]; CELLS];
+            samples.iter().map(cell).for_each(|[column, row]| counts[row][column] += 1);
+            quantile(samples.iter().map(cell).map(|[column, row]| f64::from(counts[row][column] - 1)).collect(), 0.5)
+        });
+        let fewest = neighbours.into_iter().fold(f64::MAX, f64::min);
+        let per_area = fewest * (points.len() as f64 / samples.len() as f64) / (side * side);
+        let per_area = if per_area.is_finite() { per_area } else { 0.0 };
+        let squares: f64 = sizes.iter().map(|size| f64::from(*size).powi(2)).sum();
+        let size = if sizes.is_empty() { 1.0 } else { squares / sizes.len() as f64 };
+        Self { points: per_area * size, edges: per_area * edge_per_point }
+    }
+}
+
+/// A catalogue puts a star of unknown distance very far off, and a scan has stray echoes. Fitted whole, either would
+/// be one spot.
+pub(super) fn without_outliers(points: &[DVec3]) -> Vec<DVec3> {
+    let samples = sample(points);
+    let middle = DVec3::from([0, 1, 2].map(|axis| quantile(samples.iter().map(|point| point[axis]).collect(), 0.5)));
+    let bulk = quantile(samples.iter().map(|point| point.distance(middle)).collect(), 0.75);
+    points.iter().copied().filter(|point| bulk == 0.0 || point.distance(middle) <= FAR * bulk).collect()
+}
+
+/// Picked at steps of the golden ratio, which no order in a file keeps in step with.
+fn sample(points: &[DVec3]) -> Vec<DVec3> {
+    let pick = |index| points[((index as f64 * 0.618_033_988_749_895).fract() * points.len() as f64) as usize];
+    // A few more than the samples would be picked twice, and be their own neighbours.
+    if points.len() <= 3 * SAMPLES { points.to_vec() } else { (0..SAMPLES).map(pick).collect() }
+}
+
+/// The least value that this share of the others do not pass, or 0 if there is none.
+fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by((last as f64 * share).ceil() as usize, f64::total_cmp).1
+}
