@@ -44,7 +44,7 @@ fn generate() -> Result<()> {
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(
         folder.join("sketches.rs"),
-        format!("{modules}pub(super) const SKETCHES: &[Sketch] = &[{sketch_rows}];"),
+        format!("{modules}pub(super) fn sketches() -> Vec<Sketch> {{ vec![{sketch_rows}] }}"),
     )?;
     Ok(fs::write(folder.join("presets.rs"), format!("&[{preset_rows}]"))?)
 }

@@ -26,6 +26,11 @@ impl Error {
         Self::Failure(message.to_string())
     }
 
+    /// The same error, with the name of its layer in front if that has one.
+    pub(crate) fn in_layer(self, name: Option<&str>) -> Self {
+        name.into_iter().fold(self, Self::at)
+    }
+
     /// The same error, with the place where it happened in front.
     pub(crate) fn at(self, place: impl Display) -> Self {
         match self {

@@ -17,51 +17,76 @@
 //! ```
 //!
 //! To make pictures from code, a [`Library`] opens a [`Recipe`] as a [`Player`], which gives a [`Frame`] for any
-//! moment. A [`Renderer`] turns that into pixels, and an [`Export`] writes files.
+//! moment. A [`Renderer`] turns that into pixels, and an [`Export`] writes files. [`draw`] is that whole way
+//! in one call.
 
 // The built-in sketches name this crate as a user's would.
 extern crate self as starcurve;
 
-// Each module imports only from those above it.
+// Each module imports only from those above it. The engine comes first: it opens no file, starts no process and reads
+// no clock.
 mod error;
 
 pub mod limits;
 
 mod sync;
 
-mod signals;
+mod formula;
 
-mod ffmpeg;
-
-mod sound;
+mod parameter;
 
 mod recipe;
 
 mod scene;
 
+mod input;
+
+mod sketch;
+
+mod frame;
+
+mod program;
+
+mod player;
+
 mod camera;
 
 mod render;
 
-mod player;
-
-mod export;
+#[cfg_attr(target_family = "wasm", path = "system/absent.rs")]
+mod system;
 
 mod library;
+
+mod draw;
+
+#[cfg(not(target_family = "wasm"))]
+mod export;
+
+#[cfg(not(target_family = "wasm"))]
+mod open;
 
 #[cfg(feature = "window")]
 mod window;
 
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 
-pub use camera::perspective;
-pub use cli::main;
+pub use camera::{Mark, Vertex, perspective};
+pub use draw::draw;
 pub use error::{Error, Result};
-pub use export::{Export, Job, Progress, Shard};
-pub use library::{Entry, Library};
-pub use player::{Player, Sketch};
-pub use recipe::{Codec, Params, Rate, Recipe, Size};
-pub use render::{Device, Frame, Pixel, Renderer};
+pub use frame::Frame;
+pub use library::{Entry, EntryKind, Library};
+pub use parameter::Parameter;
+pub use player::Player;
+pub use recipe::{Codec, Rate, Recipe, Size};
+pub use render::{Device, Pixel, Renderer};
+pub use sketch::{Params, Sketch};
+#[cfg(not(target_family = "wasm"))]
+pub use {
+    cli::main,
+    export::{Export, Job, Progress, Shard},
+};
 
 /// All that a sketch needs.
 pub mod prelude {
@@ -71,8 +96,9 @@ pub mod prelude {
 
     pub use crate::scene::{
         Mesh, Noise, Point, Random, Scene, Star, cloud, curve, field, mesh, points, polar, superformula, surface,
-        terrain, typed_curve, wheels,
+        terrain, wheels,
     };
+    pub use crate::sketch::typed_curve;
     pub use crate::{Params, Sketch};
 }
 

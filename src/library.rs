@@ -1,24 +1,21 @@
-//! From a name, a preset or an earlier export to a recipe.
+//! The sketches, presets and files that recipes can name.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::error::{Error, Result, did_you_mean};
-use crate::player::{Player, Sketch};
+use crate::error::Result;
+use crate::input::Inputs;
+use crate::player::Player;
 use crate::recipe::{Preset, Recipe};
-use crate::{export, limits};
-
-mod built_in {
-    use super::Sketch;
-
-    include!(concat!(env!("OUT_DIR"), "/sketches.rs"));
-}
+use crate::sketch::{Catalog, Sketch};
+use crate::system::Disk;
 
 /// The sketches and presets that can be asked for by name. The default holds those that are built in.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Library {
-    sketches: Vec<Sketch>,
+    pub(crate) catalog: Arc<Catalog>,
+    inputs: Inputs,
 }
 
 /// One line of a library's list.
@@ -27,15 +24,25 @@ pub struct Library {
 pub struct Entry {
     /// What to ask for.
     pub name: &'static str,
-    /// `sketch` or `preset`.
-    pub kind: &'static str,
+    /// Whether it is a sketch or a preset.
+    pub kind: EntryKind,
     /// What it draws.
     pub about: &'static str,
 }
 
+/// What a name in a library stands for. It is shown as, and equal to, `sketch` or `preset`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EntryKind {
+    /// A function.
+    Sketch,
+    /// A recipe.
+    Preset,
+}
+
 impl Default for Library {
     fn default() -> Self {
-        Self { sketches: built_in::SKETCHES.to_vec() }
+        Self { catalog: Arc::default(), inputs: Inputs::new(&Disk) }
     }
 }
 
@@ -43,92 +50,74 @@ impl Library {
     /// The same library with more sketches. One that has a name in use takes the name over.
     #[must_use]
     pub fn with(mut self, sketches: impl IntoIterator<Item = Sketch>) -> Self {
-        for sketch in sketches {
-            self.sketches.retain(|known| known.name != sketch.name);
-            self.sketches.push(sketch);
-        }
-        self.sketches.sort_by_key(|sketch| sketch.name);
+        sketches.into_iter().for_each(|sketch| Arc::make_mut(&mut self.catalog).add(sketch));
+        self
+    }
+
+    /// The same library with a model or a table in memory, which `file` can name in place of one on the disk.
+    ///
+    /// ```
+    /// use starcurve::{Library, Recipe};
+    ///
+    /// let library = Library::default().with_file("mine.csv", *b"x,y\n0,0\n1,2\n3,1\n");
+    /// library.play(&Recipe::new("points").with("file", "mine.csv"))?;
+    /// # Ok::<(), starcurve::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_file(mut self, name: impl Into<PathBuf>, bytes: impl Into<Arc<[u8]>>) -> Self {
+        self.inputs.hand(name.into(), bytes.into());
         self
     }
 
     /// The sketches and then the presets, each by name.
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        let sketches = self.sketches.iter().map(|&Sketch { name, about, .. }| Entry { name, kind: "sketch", about });
-        sketches.chain(self.presets().map(|&Preset { name, about, .. }| Entry { name, kind: "preset", about }))
+        let sketch = |&Sketch { name, about, .. }| Entry { name, kind: EntryKind::Sketch, about };
+        let preset = |&Preset { name, about, .. }| Entry { name, kind: EntryKind::Preset, about };
+        self.catalog.sketches.iter().map(sketch).chain(self.catalog.presets().map(preset))
     }
 
-    /// The recipe of a sketch's name, a preset's name, a TOML file or an earlier export.
-    ///
-    /// # Errors
-    /// If there is no such name or file, or the file holds no recipe.
-    pub fn open(&self, source: impl AsRef<Path>) -> Result<Recipe> {
-        let path = source.as_ref();
-        let name = path.to_string_lossy();
-        let is_named = self.entries().any(|entry| entry.name.eq_ignore_ascii_case(&name));
-        if is_named || (path.extension().is_none() && !path.is_file()) {
-            return self.expand(Recipe::new(name));
-        }
-        read(path).and_then(|recipe| self.expand(recipe)).map_err(|error| error.at(path.display()))
-    }
-
-    /// A player of a recipe, which may name a preset in place of a sketch.
+    /// A player of a recipe, which may name presets in place of sketches.
     ///
     /// # Errors
     /// If there is no such sketch, and as for [`Player::new`].
     pub fn play(&self, recipe: &Recipe) -> Result<Player> {
-        let recipe = self.expand(recipe.clone())?;
-        Player::new(self.sketch(&recipe.sketch)?, &recipe)
-    }
-
-    fn presets(&self) -> impl Iterator<Item = &'static Preset> {
-        Preset::ALL.iter().filter(|preset| self.sketches.iter().all(|sketch| sketch.name != preset.name))
-    }
-
-    fn sketch(&self, name: &str) -> Result<Sketch> {
-        self.sketches.iter().find(|sketch| sketch.name.eq_ignore_ascii_case(name)).copied().ok_or_else(|| {
-            let hint = did_you_mean(name, self.entries().map(|entry| entry.name));
-            Error::usage(format!("there is no sketch or preset `{name}`{hint}; `starcurve list` shows them all"))
-        })
-    }
-
-    /// Lays a recipe that names a preset over that preset.
-    fn expand(&self, mut recipe: Recipe) -> Result<Recipe> {
-        if self.sketch(&recipe.sketch).is_err() {
-            recipe = recipe.over_its_preset()?;
-        }
-        recipe.sketch = self.sketch(&recipe.sketch)?.name.to_owned();
-        Ok(recipe)
+        Player::start(self.catalog.clone(), self.inputs.clone(), recipe.clone(), None)
     }
 }
 
-fn read(path: &Path) -> Result<Recipe> {
-    let unreadable = |error| Error::usage(format!("cannot read it: {error}"));
-    if !path.metadata().map_err(unreadable)?.is_file() {
-        return Err(Error::usage("this is not a file"));
+impl Player {
+    /// Checks a recipe against its sketch. Stars are dealt only when the first frame is asked for.
+    ///
+    /// # Errors
+    /// If a name is unknown, a value cannot work, or a file cannot be read.
+    pub fn new(sketch: Sketch, recipe: &Recipe) -> Result<Self> {
+        Self::of_sketch(sketch, recipe, &Disk)
     }
-    let carried = export::recipe_in(path).transpose()?;
-    let mut recipe = match &carried {
-        Some(text) => Recipe::from_toml(text)?,
-        None if path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("toml")) => {
-            let mut bytes = Vec::new();
-            let file = File::open(path).map_err(unreadable)?;
-            file.take(limits::RECIPE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-            Recipe::from_toml(&encoding_rs::UTF_8.decode(&bytes).0)?
-        }
-        None => {
-            return Err(Error::usage(
-                "this kind of file holds no recipe; to draw a model or a table, use `model file=…` or `points file=…`",
-            ));
-        }
-    };
+}
 
-    // A path is relative to the recipe. An export may come from a stranger, so it can name only a file beside it.
-    for (name, file) in recipe.clone().files() {
-        let file = if carried.is_some() { file.file_name().unwrap_or_default().as_ref() } else { file };
-        recipe.set(name, path.with_file_name("").join(file).display());
+impl fmt::Debug for Library {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Library").field("sketches", &self.catalog.sketches).finish_non_exhaustive()
     }
-    if carried.is_some() {
-        recipe.inherit();
+}
+
+impl EntryKind {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Sketch => "sketch",
+            Self::Preset => "preset",
+        }
     }
-    Ok(recipe)
+}
+
+impl fmt::Display for EntryKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.word())
+    }
+}
+
+impl PartialEq<&str> for EntryKind {
+    fn eq(&self, word: &&str) -> bool {
+        self.word() == *word
+    }
 }

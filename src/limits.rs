@@ -1,6 +1,8 @@
 //! The most that starcurve takes on. Past these it refuses at once, before it allocates anything.
 
-/// Points in one layer.
+/// Layers in a recipe.
+pub const LAYERS: usize = 32;
+/// Points in a recipe.
 pub const POINTS: usize = 200_000_000;
 /// Triangles in one layer, and likewise its edges.
 pub const FACES: usize = 20_000_000;
@@ -28,7 +30,7 @@ pub const RECIPE_BYTES: usize = 1 << 20;
 pub const FORMULA_LENGTH: usize = 20_000;
 /// Levels of nesting in a formula.
 pub const FORMULA_DEPTH: usize = 64;
-/// A layer's points times the square of their radius, which is about the pixels that it takes to draw them.
+/// A recipe's points times the square of their radius, which is about the pixels that it takes to draw them.
 pub const COVER: f64 = 1e10;
 /// Pictures on a contact sheet.
 pub const SHEET: usize = 1024;

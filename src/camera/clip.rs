@@ -2,24 +2,23 @@
 
 use glam::{DVec2, FloatExt};
 
-use super::dots::FRINGE;
-use super::sight::Sight;
-use super::{Cut, Dot, Marks, Stroke};
+use super::marks::{Cut, Dot, FRINGE, Marks, Stroke};
+use super::projector::Projector;
 
-impl Sight<'_> {
+impl Projector {
     /// `to`, or the place where the way there from a dot in front crosses the near plane.
     #[inline(always)]
     pub(super) fn in_front(&self, from: &Dot, to: &Dot) -> Dot {
-        if to.z >= self.lens().near() { *to } else { self.on_near_plane(from, to) }
+        if to.z >= self.lens.near() { *to } else { self.on_near_plane(from, to) }
     }
 
     #[cold]
     fn on_near_plane(&self, from: &Dot, to: &Dot) -> Dot {
-        let (z, centre) = (self.lens().near(), self.viewport.centre);
+        let (z, centre) = (self.lens.near(), self.viewport.centre);
         let share = (z - from.z) / (to.z - from.z);
         // What is behind the plane was projected as if on it. Bring the other end there too, where lines are straight.
-        let growth = self.lens().scale(z) / self.lens().scale(from.z);
-        let radius = if self.look.shrink { from.radius * growth } else { from.radius };
+        let growth = self.lens.scale(z) / self.lens.scale(from.z);
+        let radius = if self.shrinks { from.radius * growth } else { from.radius };
         Dot {
             at: (centre + (from.at - centre) * growth).lerp(to.at, share),
             radius: radius.lerp(to.radius, share),
@@ -30,7 +29,7 @@ impl Sight<'_> {
 
     /// Adds the part of a stroke that is in the frame.
     #[inline(always)]
-    pub(super) fn stroke(&self, ends: [Dot; 2], cuts: [Cut; 2], marks: &mut Marks) {
+    pub(super) fn clip_stroke(&self, ends: [Dot; 2], cuts: [Cut; 2], marks: &mut Marks) {
         let [from, to] = &ends;
         let reach = from.radius.max(to.radius) + FRINGE;
         let (low, high) = (from.at.min(to.at), from.at.max(to.at));
@@ -57,7 +56,7 @@ impl Sight<'_> {
             stroke.ends[side] = Dot {
                 at: from.at.as_dvec2().lerp(to.at.as_dvec2(), share).as_vec2(),
                 radius: f64::from(from.radius).lerp(f64::from(to.radius), share) as f32,
-                z: self.lens().z_between(from.z, to.z, share as f32),
+                z: self.lens.z_between(from.z, to.z, share as f32),
                 color: from.color.lerp(to.color, share as f32),
             };
         }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use fearless_simd::{f32x16, prelude::*};
 use glam::{Vec3, Vec4};
 
-use super::sight::{LANES, Positions, Sight, dot, lanes, transform};
-use super::{Dot, Face, Marks};
-use crate::recipe::Palette;
-use crate::recipe::shared::{ColorBy, Projection};
+use super::instance::Instance;
+use super::lanes::{LANES, Positions, dot, lanes, transform};
+use super::marks::{Dot, Face, Marks};
+use crate::parameter::Palette;
+use crate::parameter::shared::{ColorBy, Projection};
 use crate::scene::Triangle;
 
 /// The directions to the lamps, in the camera's space, each with its strength: a key light above the viewer's left
@@ -16,18 +17,19 @@ use crate::scene::Triangle;
 const LAMPS: [(Vec3, f32); 2] = [(Vec3::new(-0.48, 0.64, -0.6), 0.9), (Vec3::new(0.8, -0.36, -0.48), 0.14)];
 const AMBIENT: f32 = 0.05;
 
-impl Sight<'_> {
+impl Instance<'_> {
     #[inline(always)]
     pub(super) fn faces<S: Simd>(&self, simd: S, range: Range<usize>, marks: &mut Marks) {
-        let (now, size, near) = (&self.placement.now, self.viewport.size.as_vec2(), self.lens().near());
+        let (now, size, near) =
+            (&self.placement.now, self.projector.viewport.size.as_vec2(), self.projector.lens.near());
         for triangles in self.geometry.triangles[range].chunks(LANES) {
             let indices = [0, 1, 2].map(|corner| lanes(triangles.iter().map(|triangle| triangle.corners[corner])));
             let corners =
                 [self.gather(simd, &indices[0]), self.gather(simd, &indices[1]), self.gather(simd, &indices[2])];
             let [a, b, c] = [
-                self.project(simd, now, &corners[0]),
-                self.project(simd, now, &corners[1]),
-                self.project(simd, now, &corners[2]),
+                self.projector.project_from(now, &corners[0]),
+                self.projector.project_from(now, &corners[1]),
+                self.projector.project_from(now, &corners[2]),
             ];
 
             let inside = (a.x.max(b.x).max(c.x).min(a.y.max(b.y).max(c.y)))
@@ -42,17 +44,21 @@ impl Sight<'_> {
                 continue;
             }
 
-            let seen = [0, 1, 2].map(
+            let shaded = [0, 1, 2].map(
                 #[inline(always)]
-                |corner| self.see(simd, &corners[corner], &indices[corner]),
+                |corner| self.shade(&corners[corner], &indices[corner]),
             );
             let winding = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
             let lighting = self.lighting(&corners, winding).to_array();
             while visible != 0 {
                 let lane = visible.trailing_zeros() as usize;
                 visible &= visible - 1;
-                let dots @ [a, b, c] = [self.dot(&seen[0], lane), self.dot(&seen[1], lane), self.dot(&seen[2], lane)];
-                let gain = (seen[0].gains[lane] + seen[1].gains[lane] + seen[2].gains[lane]) / 3.0;
+                let dots @ [a, b, c] = [
+                    self.shader.dot(&shaded[0], lane),
+                    self.shader.dot(&shaded[1], lane),
+                    self.shader.dot(&shaded[2], lane),
+                ];
+                let gain = (shaded[0].gains[lane] + shaded[1].gains[lane] + shaded[2].gains[lane]) / 3.0;
                 let color = self.paint(&triangles[lane], gain).unwrap_or((a.color + b.color + c.color) / 3.0);
                 let color = (color * Vec4::splat(lighting[lane]).with_w(1.0)).min(Vec4::MAX.with_w(1.0));
                 if is_cut.test(lane) { self.cut_face(&dots, color, marks) } else { add([&a, &b, &c], color, marks) }
@@ -63,11 +69,11 @@ impl Sight<'_> {
     /// The near plane leaves a triangle or a quadrilateral.
     #[cold]
     fn cut_face(&self, [a, b, c]: &[Dot; 3], color: Vec4, marks: &mut Marks) {
-        let (near, mut kept) = (self.lens().near(), Vec::new());
+        let (near, mut kept) = (self.projector.lens.near(), Vec::new());
         for (from, to) in [(a, b), (b, c), (c, a)] {
             match (from.z >= near, to.z >= near) {
-                (true, _) => kept.push(self.in_front(from, to)),
-                (false, true) => kept.extend([self.in_front(to, from), *to]),
+                (true, _) => kept.push(self.projector.in_front(from, to)),
+                (false, true) => kept.extend([self.projector.in_front(to, from), *to]),
                 (false, false) => {}
             }
         }
@@ -96,8 +102,8 @@ impl Sight<'_> {
         let (u, v) = ([b[0] - x, b[1] - y, b[2] - z], [c[0] - x, c[1] - y, c[2] - z]);
         let normal = [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]];
         // The winding on the screen means nothing for a face that reaches behind the eye.
-        let facing = match self.lens().projection {
-            Projection::Perspective => -(normal[0] * x + normal[1] * y + normal[2] * (z + self.lens().fov)),
+        let facing = match self.projector.lens.projection {
+            Projection::Perspective => -(normal[0] * x + normal[1] * y + normal[2] * (z + self.projector.lens.fov)),
             _ => winding,
         };
         let length = (normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]).sqrt().max(1e-30);

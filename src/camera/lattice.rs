@@ -5,10 +5,12 @@
 
 use glam::{Affine3A, DVec3, Vec2, Vec3, Vec4};
 
-use super::placement::z_row;
-use super::{Placement, Progress, Shot, Subject, Viewport};
-use crate::recipe::shared::Tiling;
-use crate::scene::{Flow, TILE};
+use super::placement::{Placement, z_row};
+use super::scroll::Scroll;
+use super::viewport::Viewport;
+use crate::frame::{Frame, FrameLayer, Motion};
+use crate::parameter::shared::Tiling;
+use crate::scene::{Repeat, TILE};
 
 /// The frame that sets how far a field is seen, in units. One of another shape shows more or less of the same field.
 const USUAL_FRAME: Vec2 = Vec2::new(1920.0, 1080.0);
@@ -56,51 +58,51 @@ impl Axis {
     }
 }
 
-pub(super) fn place(shot: &Shot, subject: &Subject, viewport: &Viewport) -> Vec<Placement> {
-    let (travel, spin) = (subject.travel, subject.spin);
+pub(super) fn place(frame: &Frame, layer: &FrameLayer, viewport: &Viewport) -> Vec<Placement> {
+    let (travel, spin) = (layer.travel, layer.spin);
     let overshoot = [travel.overshoot(), spin.overshoot()];
     if overshoot == [0.0; 2] {
-        return copies(shot, subject, viewport, travel, spin);
+        return copies(frame, layer, viewport, travel, spin);
     }
     // The loop does not end with the field where it began, so each point is set back by the difference at a moment
     // of its own. Those that have had their moment are one field, and those that have not are another.
-    let waiting = (shot.phase + 1.0, travel, spin);
-    let restarted = (shot.phase, travel.less(overshoot[0]), spin.less(overshoot[1]));
+    let waiting = (frame.phase + 1.0, travel, spin);
+    let restarted = (frame.phase, travel.less(overshoot[0]), spin.less(overshoot[1]));
     let aged = |(age, travel, spin): (f64, _, _)| {
-        copies(shot, subject, viewport, travel, spin)
+        copies(frame, layer, viewport, travel, spin)
             .into_iter()
             .map(move |copy| Placement { age: Some(age as f32), ..copy })
     };
     [waiting, restarted].into_iter().flat_map(aged).collect()
 }
 
-fn copies(shot: &Shot, subject: &Subject, viewport: &Viewport, travel: Progress, spin: Progress) -> Vec<Placement> {
-    let (fov, depth, scale) = (shot.lens.fov, f64::from(shot.depth), subject.pose.scale);
+fn copies(frame: &Frame, layer: &FrameLayer, viewport: &Viewport, travel: Motion, spin: Motion) -> Vec<Placement> {
+    let (fov, depth, scale) = (frame.lens.fov, f64::from(layer.depth), layer.pose.scale);
     let transform = |lengths: f64, turns: f64| {
-        shot.view_of(subject)
-            * subject.spun(spin.done - turns)
+        frame.view_of(layer)
+            * layer.spun(spin.done - turns)
             * Affine3A::from_translation(Vec3::Z * (lengths * depth) as f32)
     };
 
     // A tiled layer ends at a distance from the eye. Any other is a box of its own, which turns with the scene.
-    let tiled = matches!(subject.flow, Flow::Field { tiled: true } | Flow::Ground);
-    let length = if tiled { reach(shot, viewport, scale) } else { shot.depth };
+    let tiled = matches!(layer.repeat, Repeat::Field { tiled: true } | Repeat::Ground);
+    let length = if tiled { reach(frame, layer, viewport) } else { layer.depth };
     let ([low, high], z_of) = if tiled {
         // A star that has turned out of the view may have left a long trail in it.
-        let shares = subject.trail_shares(shot);
+        let shares = layer.trail_shares();
         let turns = (shares.len() > 1).then_some(shares).into_iter().flatten().map(|share| spin.in_trail * share);
-        let seen = |turns| window(shot, viewport, length, &transform(0.0, turns).inverse());
+        let seen = |turns| window(frame, viewport, length, &transform(0.0, turns).inverse());
         let union = |[low, high]: [DVec3; 2], other: [DVec3; 2]| [low.min(other[0]), high.max(other[1])];
         (turns.map(seen).fold(seen(0.0), union), z_row(&transform(0.0, 0.0)))
     } else {
         ([0.0, depth].map(|z| DVec3::Z * (z - f64::from(fov))), Vec4::Z)
     };
-    let deep = (z_of + Vec4::W * fov) / length;
+    let depth_row = (z_of + Vec4::W * fov) / length;
 
-    let joined = !subject.geometry.paths.is_empty() || !subject.geometry.triangles.is_empty();
+    let joined = !layer.geometry.paths.is_empty() || !layer.geometry.triangles.is_empty();
     let axes_within = |most: f64| {
         let repeating = |axis: usize, scale: f32, period: f64, moved: f64| {
-            let (window, bounds) = ([low[axis], high[axis]], subject.geometry.bounds.map(|end| end[axis]));
+            let (window, bounds) = ([low[axis], high[axis]], layer.geometry.bounds.map(|end| end[axis]));
             match joined {
                 true => Axis::laid(scale, period, moved, window, most, bounds),
                 false => Axis::wrapped(scale, period, moved, window, most),
@@ -110,10 +112,10 @@ fn copies(shot: &Shot, subject: &Subject, viewport: &Viewport, travel: Progress,
             true => repeating(axis, scale, f64::from(TILE[axis] * scale), 0.0),
             false => Axis::single(scale),
         };
-        let z_scale = if subject.flow == Flow::Points { scale } else { shot.depth / TILE.z };
+        let z_scale = if layer.repeat == Repeat::Points { scale } else { layer.depth / TILE.z };
         [
             sideways(0, tiled),
-            sideways(1, tiled && subject.flow != Flow::Ground),
+            sideways(1, tiled && layer.repeat != Repeat::Ground),
             repeating(2, z_scale, depth, -travel.done.rem_euclid(1.0) * depth),
         ]
     };
@@ -125,7 +127,7 @@ fn copies(shot: &Shot, subject: &Subject, viewport: &Viewport, travel: Progress,
     let axes = axes_within(most);
 
     let vector = |part: fn(Axis) -> f32| Vec3::from(axes.map(part));
-    let is_varied = shot.tiling == Tiling::Varied && subject.flow == Flow::Field { tiled: true };
+    let is_varied = frame.tiling == Tiling::Varied && layer.repeat == Repeat::Field { tiled: true };
     let [across, up, away] = axes.map(|axis| axis.copies);
     let cells = (0..away).flat_map(|z| (0..up).flat_map(move |y| (0..across).map(move |x| [x, y, z])));
     cells
@@ -133,35 +135,38 @@ fn copies(shot: &Shot, subject: &Subject, viewport: &Viewport, travel: Progress,
             let corner = [0, 1, 2].map(|axis| (axes[axis].origin + axes[axis].period * f64::from(cell[axis])) as f32);
             let (corner, sides) = (Vec3::from(corner), vector(|axis| axis.scale));
             let unwrap = Affine3A::from_translation(corner) * Affine3A::from_scale(sides);
-            let deep = (deep.truncate() * sides).extend(deep.dot(corner.extend(1.0)));
-            Placement {
+            let depth_row = (depth_row.truncate() * sides).extend(depth_row.dot(corner.extend(1.0)));
+            let scroll = Scroll {
                 stretch: vector(|axis| axis.stretch),
                 shift: vector(|axis| axis.shift),
                 wrap: vector(|axis| axis.wrap),
                 // The tile at the origin is as it was dealt.
                 tile: Some((corner / sides).truncate()).filter(|tile| is_varied && *tile != Vec2::splat(-0.5)),
-                fade: shot.fade_of(subject, length),
-                ..Placement::rigid(shot, subject, |lengths, turns| transform(lengths, turns) * unwrap, deep)
+            };
+            Placement {
+                scroll,
+                fade: frame.fade_of(layer, length),
+                ..Placement::rigid(layer, |lengths, turns| transform(lengths, turns) * unwrap, depth_row)
             }
         })
         .collect()
 }
 
 /// How far from the eye a tiled layer is seen: its depth, unless that would take too many tiles.
-fn reach(shot: &Shot, viewport: &Viewport, scale: f32) -> f32 {
-    let ([low, high], tile) = (viewport.corners(), TILE.truncate() * scale);
+fn reach(frame: &Frame, layer: &FrameLayer, viewport: &Viewport) -> f32 {
+    let ([low, high], tile) = (viewport.corners(), TILE.truncate() * layer.pose.scale);
     let usual = ((USUAL_FRAME / tile).element_product() / USUAL_TILES).sqrt();
     // Only a frame that is tens of times as long as it is high needs the second bound.
     let smallest = usual.max(((high - low) / tile).max_element() / MOST_COPIES);
-    (shot.lens.depth_of(smallest) + shot.lens.fov).clamp(shot.depth / 1000.0, shot.depth)
+    (frame.lens.depth_of(smallest) + frame.lens.fov).clamp(layer.depth / 1000.0, layer.depth)
 }
 
 /// A box in the layer's space around all that is in view.
-fn window(shot: &Shot, viewport: &Viewport, length: f32, to_layer: &Affine3A) -> [DVec3; 2] {
+fn window(frame: &Frame, viewport: &Viewport, length: f32, to_layer: &Affine3A) -> [DVec3; 2] {
     let corners = viewport.corners();
     (0..8).fold([DVec3::MAX, DVec3::MIN], |[low, high], bits| {
-        let z = length * (bits >> 2) as f32 - shot.lens.fov;
-        let scale = shot.lens.scale(z).max(1e-6);
+        let z = length * (bits >> 2) as f32 - frame.lens.fov;
+        let scale = frame.lens.scale(z).max(1e-6);
         let corner = Vec3::new(corners[bits & 1].x / scale, corners[bits >> 1 & 1].y / scale, z);
         let corner = to_layer.transform_point3(corner).as_dvec3();
         [low.min(corner), high.max(corner)]

@@ -5,16 +5,17 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use glam::Vec2;
 
-use super::dots::{FRINGE, NODE};
-use super::sight::{LANES, Sight, lanes};
-use super::{Cut, Dot, Marks};
-use crate::recipe::shared::{ColorBy, Style};
+use super::instance::Instance;
+use super::lanes::{LANES, lanes};
+use super::marks::{Cut, Dot, FRINGE, Marks, NODE};
+use super::projector::Projected;
+use crate::parameter::shared::{ColorBy, Style};
 use crate::scene::End;
 
 /// Edges are merged into strokes of at most this many pixels, so that the colour can follow theirs.
 const LONGEST: f32 = 24.0;
 
-impl Sight<'_> {
+impl Instance<'_> {
     /// Adds the paths that start in a part of the route.
     #[inline(always)]
     pub(super) fn lines<S: Simd>(&self, simd: S, part: Range<usize>, marks: &mut Marks) {
@@ -27,7 +28,7 @@ impl Sight<'_> {
         let mut stops = Vec::with_capacity(route.len());
         for indices in route.chunks(LANES) {
             let (count, indices) = (indices.len(), lanes(indices.iter().copied()));
-            self.extend(&mut stops, &self.see(simd, &self.gather(simd, &indices), &indices), count);
+            self.shader.extend(&mut stops, &self.shade(&self.gather(simd, &indices), &indices), count);
         }
         for path in paths {
             self.path(&mut stops[path.stops.start - offset..path.stops.end - offset], path.ends, marks);
@@ -41,18 +42,18 @@ impl Sight<'_> {
         let stops = &stops[..count];
         for index in before..count - 1 - after {
             let (from, to) = (&stops[index], &stops[index + 1]);
-            if from.z.max(to.z) <= self.lens().near() || from.color.w + to.color.w <= 0.0 {
+            if from.z.max(to.z) <= self.projector.lens.near() || from.color.w + to.color.w <= 0.0 {
                 continue;
             }
-            let (from, to) = (self.in_front(to, from), self.in_front(from, to));
+            let (from, to) = (self.projector.in_front(to, from), self.projector.in_front(from, to));
             let reach = from.radius.max(to.radius) + FRINGE;
-            if self.viewport.touches(from.at.min(to.at) - reach, from.at.max(to.at) + reach) {
+            if self.projector.viewport.touches(from.at.min(to.at) - reach, from.at.max(to.at) + reach) {
                 let (way, length) = (to.at - from.at).normalize_and_length();
                 let cuts = [
                     self.cut(&from, way, length, stops.get(index.wrapping_sub(1)), ends[0]),
                     self.cut(&to, -way, length, stops.get(index + 2), ends[1]),
                 ];
-                self.stroke([from, to], cuts, marks);
+                self.projector.clip_stroke([from, to], cuts, marks);
             }
         }
     }
@@ -66,14 +67,14 @@ impl Sight<'_> {
         if is_speckled || look.style == Style::Nodes || !self.geometry.points.size.is_empty() {
             return stops.len();
         }
-        let (near, last) = (self.lens().near(), stops.len() - 1);
+        let (near, last) = (self.projector.lens.near(), stops.len() - 1);
         let (mut count, mut anchor, mut swept) = (1, stops[0].at, 0.0);
         for index in 1..last {
             // The area that the chord from the anchor has swept, over its length, bounds how far the path has strayed.
             let (so_far, chord) = (stops[index].at - anchor, stops[index + 1].at - anchor);
             swept += so_far.perp_dot(chord).abs();
             let span = chord.length_squared();
-            let is_close = swept * swept <= self.viewport.tolerance.powi(2) * span
+            let is_close = swept * swept <= self.projector.viewport.tolerance.powi(2) * span
                 && span <= LONGEST * LONGEST
                 && span >= so_far.length_squared();
             let is_fixed =
@@ -91,9 +92,9 @@ impl Sight<'_> {
     /// From the end of a stroke towards a neighbouring point, as far as their widths may overlap.
     fn arm(&self, end: &Dot, point: u32) -> Vec2 {
         let position = self.placement.now.transform_point3(self.geometry.points.at(point));
-        let scale = self.lens().scale(position.z) * self.viewport.unit;
-        let at = self.viewport.centre + Vec2::new(position.x, -position.y) * scale;
-        (self.in_front(end, &Dot { at, z: position.z, ..*end }).at - end.at).clamp_length_max(6.0 * end.radius)
+        let Projected { x, y, z, .. } = self.projector.project(position.to_array());
+        (self.projector.in_front(end, &Dot { at: Vec2::new(x, y), z, ..*end }).at - end.at)
+            .clamp_length_max(6.0 * end.radius)
     }
 
     /// How a stroke stops at one of its ends, where the path goes on to `next` or else ends in some way.
@@ -104,7 +105,7 @@ impl Sight<'_> {
             _ if self.look.style == Style::Nodes => {
                 return Cut::inset(inward, end.radius * (NODE * NODE - 1.0).sqrt() - 0.5);
             }
-            (Some(next), _) => self.in_front(end, next),
+            (Some(next), _) => self.projector.in_front(end, next),
             // A thin line need only stop short.
             (None, End::Abutting(_)) if end.radius < 1.0 => return Cut::inset(inward, end.radius),
             (None, End::Abutting(through)) => {

@@ -2,7 +2,21 @@
 
 use glam::{Vec2, Vec4};
 
-/// The marks of one part of a frame, each list in the order of its layer's points.
+/// A node's radius, in half widths of its lines.
+pub(super) const NODE: f32 = 3.0;
+
+/// Pixels beyond its radius that a mark's soft edge may reach.
+pub(crate) const FRINGE: f32 = 2.0;
+
+/// What marks are made from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Primitive {
+    Triangles,
+    Paths,
+    Points,
+}
+
+/// The marks of one chunk of a frame, each list in the order of its layer's points.
 #[derive(Debug, Default)]
 pub(crate) struct Marks {
     pub dots: Vec<Dot>,

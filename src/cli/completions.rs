@@ -1,10 +1,9 @@
 //! `starcurve completions`
 
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, CommandFactory};
+use clap::{Arg, Command};
 use clap_complete::Shell;
 
-use super::Cli;
 use super::terminal::print;
 use crate::error::Result;
 use crate::library::Library;
@@ -16,10 +15,10 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn run(self, library: &Library) -> Result<()> {
+    pub fn run(self, library: &Library, command: Command) -> Result<()> {
         let names = PossibleValuesParser::new(library.entries().map(|entry| entry.name));
         let offer_names = |arg: Arg| if arg.get_id() == "sketch" { arg.value_parser(names.clone()) } else { arg };
-        let mut command = Cli::command().mut_subcommands(|command| command.mut_args(offer_names));
+        let mut command = command.mut_subcommands(|command| command.mut_args(offer_names));
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "starcurve", &mut script);
         print(script)

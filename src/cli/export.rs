@@ -5,12 +5,14 @@ use std::num::NonZero;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::choices;
 use super::source::Source;
 use super::terminal::{say, with_progress, with_spinner};
-use crate::error::{Error, Result};
-use crate::export::{Export, Shard, pattern_of};
+use crate::error::Result;
+use crate::export::{Export, Shard, extensions, pattern_of};
 use crate::library::Library;
-use crate::recipe::{Codec, Rate, Size, parse_millimetres, parse_seconds};
+use crate::parameter::parse_seconds;
+use crate::recipe::{Codec, Rate, Size, parse_frames, parse_millimetres};
 use crate::render::Device;
 
 const EXAMPLES: &str = "\
@@ -18,6 +20,7 @@ Examples:
   starcurve export heart -o frames/
   starcurve export heart --time 2.5 --size 4k -o heart.png
   starcurve export warp background=transparent loop=16@128bpm -o warp.mov
+  starcurve export nebula + heart palette=ember -o both.png
   starcurve export heart.png fov=300 -o wider.gif";
 
 #[derive(clap::Args)]
@@ -25,9 +28,7 @@ Examples:
 pub(super) struct Args {
     #[command(flatten)]
     source: Source,
-    /// A still (.png .exr .svg .csv), an animation (.gif .apng .mp4 .webm .mov), a folder/ or a pattern such as
-    /// frames/%04d.png for numbered frames, or - for raw RGBA on standard output [default: a new folder]
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", help = output_help())]
     output: Option<PathBuf>,
     /// Pixels (1920x1080), a name (4k, square, vertical) or paper (a3@300dpi, 500x700mm) [default: 1920x1080; 480x270
     /// for GIF and APNG; a4-landscape for SVG]
@@ -52,9 +53,9 @@ pub(super) struct Args {
     #[arg(long, value_parser = ["8", "16"])]
     bits: Option<String>,
     /// What a .mov holds [default: prores]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = choices::codec())]
     codec: Option<Codec>,
-    /// How many pens an SVG's colours are reduced to [default: 1]
+    /// How many pens an SVG's colours are reduced to; as many as there are layers gives each its own [default: 1]
     #[arg(long, value_name = "N")]
     pens: Option<NonZero<u8>>,
     /// How wide a line the pens draw, in millimetres; an SVG has no lines closer than this [default: 0.3]
@@ -64,7 +65,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "MM", value_parser = parse_millimetres)]
     margin: Option<f64>,
     /// What draws the dots
-    #[arg(long, default_value = "cpu", ignore_case = true)]
+    #[arg(long, default_value = "cpu", ignore_case = true, value_parser = choices::device())]
     device: Device,
     /// Keep the numbered frames that are there, and write the rest
     #[arg(long)]
@@ -77,7 +78,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, library: &Library) -> Result<()> {
         let mut recipe = self.source.recipe(library)?;
-        (recipe.size, recipe.fps) = (self.size.or(recipe.size), self.fps.or(recipe.fps));
+        recipe.choose_frame(self.size, self.fps);
         recipe.options.is_16_bit &= self.bits.is_none();
         // Only a sequence's frames carry both a rate and a time. Given its own folder, such a frame goes on with it.
         let folder = self.output.as_deref().filter(|_| recipe.fps.is_some() && recipe.time.is_some());
@@ -112,7 +113,10 @@ impl Args {
     }
 }
 
-fn parse_frames(text: &str) -> Result<Range<u64>> {
-    let range = text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
-    range.filter(|range| !range.is_empty()).ok_or_else(|| Error::usage("frames are A..B with A below B, as in 0..120"))
+fn output_help() -> String {
+    let [stills, movies] = [false, true].map(|is_movie| extensions(is_movie).collect::<Vec<_>>().join(" ."));
+    format!(
+        "A still (.{stills}), an animation (.{movies}), a folder/ or a pattern such as frames/%04d.png for numbered \
+         frames, or - for raw RGBA on standard output [default: a new folder]"
+    )
 }

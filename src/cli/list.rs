@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::terminal::print;
 use crate::error::Result;
-use crate::library::{Entry, Library};
+use crate::library::{Entry, EntryKind, Library};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -18,14 +18,14 @@ impl Args {
         if self.json {
             let entries = library
                 .entries()
-                .map(|Entry { name, kind, about }| json!({ "name": name, "kind": kind, "about": about }));
+                .map(|Entry { name, kind, about }| json!({ "name": name, "kind": kind.to_string(), "about": about }));
             return print(format!("{:#}\n", entries.collect::<Value>()));
         }
         let width = library.entries().map(|entry| entry.name.len()).max().unwrap_or(0);
-        let section = |kind: &str| -> String {
+        let section = |kind: EntryKind| -> String {
             let entries = library.entries().filter(|entry| entry.kind == kind);
             entries.map(|Entry { name, about, .. }| format!("  {name:width$}  {about}\n")).collect()
         };
-        print(format!("Sketches\n{}\nPresets\n{}", section("sketch"), section("preset")))
+        print(format!("Sketches\n{}\nPresets\n{}", section(EntryKind::Sketch), section(EntryKind::Preset)))
     }
 }

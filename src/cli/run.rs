@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::choices;
 use super::source::Source;
 use crate::error::Result;
 use crate::library::Library;
-use crate::recipe::{Rate, Recipe, Size, parse_seconds};
+use crate::parameter::parse_seconds;
+use crate::recipe::{Rate, Recipe, Size};
 use crate::render::Device;
 
 /// What plays behind the gallery.
@@ -14,6 +16,7 @@ const FIRST: &str = "starfield";
 const EXAMPLES: &str = "\
 Examples:
   starcurve run rose petals=7
+  starcurve run nebula + heart palette=ember
   starcurve run mine.toml --size vertical
   starcurve run sound-tunnel audio=song.mp3
 
@@ -24,7 +27,7 @@ In the window, ? lists the keys.";
 pub(super) struct Args {
     /// A sketch's name, a preset's name, a TOML file, or an earlier export [default: choose in the window]
     sketch: Option<PathBuf>,
-    /// Values for its parameters, such as fov=300
+    /// Values for its parameters, such as fov=300. A lone + starts another layer, with a sketch and values of its own
     #[arg(value_name = "NAME=VALUE")]
     values: Vec<String>,
     /// The shape of the frame, and the size of what the window saves [default: fill the window, and save 1920x1080]
@@ -43,7 +46,7 @@ pub(super) struct Args {
     #[arg(long)]
     watch: bool,
     /// What draws the dots
-    #[arg(long, default_value = "auto", ignore_case = true)]
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = choices::device())]
     device: Device,
     /// The recipe that the window had before a rebuild
     #[arg(long, hide = true, value_parser = Recipe::from_toml)]
@@ -61,7 +64,7 @@ impl Args {
 
     fn recipe(&self, library: &Library) -> Result<Recipe> {
         let mut recipe = self.source().recipe(library)?;
-        (recipe.size, recipe.fps) = (self.size.or(recipe.size), self.fps.or(recipe.fps));
+        recipe.choose_frame(self.size, self.fps);
         recipe.time = self.time.or(recipe.time);
         Ok(recipe)
     }

@@ -8,14 +8,15 @@ use crate::error::{Error, Result};
 use crate::export::Sheet;
 use crate::library::Library;
 use crate::limits;
-use crate::recipe::{Size, parse_seconds, split_list};
+use crate::parameter::{parse_seconds, split_list};
+use crate::recipe::Size;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  starcurve sheet rose --vary petals=3,5,7 --vary twist=0,90 -o sheet.png")]
 pub(super) struct Args {
     #[command(flatten)]
     source: Source,
-    /// A parameter, or `time`, and the values to try. The first runs across the sheet, and the others down
+    /// A parameter (`twist`, or a layer's as `heart.twist`), or `time`, and the values to try. The first runs across the sheet, and the others down
     #[arg(long, value_name = "NAME=A,B,C", required = true)]
     vary: Vec<String>,
     /// A .png

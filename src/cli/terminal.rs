@@ -12,7 +12,7 @@ use signal_hook::flag;
 
 use crate::error::{Error, Result};
 use crate::export::Progress;
-use crate::signals::stop_signals;
+use crate::system::signals::stop_signals;
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
@@ -24,7 +24,20 @@ pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
 
 /// Writes a message to standard error.
 pub(super) fn say(label: &str, message: &impl Display) {
-    writeln!(io::stderr(), "{label}: {}", printable(&message.to_string()).trim_end()).ok();
+    writeln!(io::stderr(), "{label}: {}", printable(&with_flags(&message.to_string())).trim_end()).ok();
+}
+
+/// The library speaks of "the option `pen_width=1`", which here is `--pen-width 1`.
+fn with_flags(message: &str) -> String {
+    let message = message.replace("the option `", "option `");
+    let mut pieces = message.split("option `");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |said, piece| {
+        let (option, rest) = piece.split_once('`').unwrap_or((piece, ""));
+        let (name, value) = option.split_once('=').unwrap_or((option, ""));
+        let flag = if name == "output" { "-o".to_owned() } else { format!("--{}", name.replace('_', "-")) };
+        format!("{said}{}{rest}", format!("{flag} {value}").trim_end())
+    })
 }
 
 /// Text from a stranger's recipe must not reach the terminal as commands.

@@ -5,12 +5,13 @@ use std::io::{BufWriter, Write};
 use png::chunk::{IDAT, acTL, fcTL, fdAT};
 use png::{Encoder, EncodingError};
 
-use super::AtomicFile;
+use super::atomic::AtomicFile;
+use super::context::Movie;
 use super::format::{Format, Writer};
-use super::png::Layout;
-use super::studio::Movie;
+use super::png::PngLayout;
 use crate::error::{Error, Result};
-use crate::recipe::{Background, Rate};
+use crate::parameter::Background;
+use crate::recipe::Rate;
 
 pub(super) const FORMAT: Format = Format {
     read: Some(super::png::read),
@@ -24,8 +25,8 @@ pub(super) const FORMAT: Format = Format {
 // The encoder would compress an animation's frames one after another. Here each is compressed as a PNG of its own,
 // on all cores, and its data is moved into the animation's chunks.
 fn write(movie: &Movie, file: &mut AtomicFile) -> Result<()> {
-    let Movie { studio, schedule, recipe } = movie;
-    let layout = Layout { size: studio.size, alpha: studio.background() == Background::Transparent, deep: false };
+    let Movie { context, schedule, recipe } = movie;
+    let layout = PngLayout { size: context.size, alpha: context.background() == Background::Transparent, deep: false };
     let (failed, failed_io) = (file.failed(), file.failed());
     let mut buffered = BufWriter::new(file.file());
     let mut writer = layout.encoder(&mut buffered, recipe).and_then(Encoder::write_header).map_err(&failed)?;
@@ -55,7 +56,7 @@ fn write(movie: &Movie, file: &mut AtomicFile) -> Result<()> {
     buffered.flush().map_err(failed_io)
 }
 
-fn compress(layout: Layout, pixels: &[[u8; 4]]) -> Result<Vec<u8>, EncodingError> {
+fn compress(layout: PngLayout, pixels: &[[u8; 4]]) -> Result<Vec<u8>, EncodingError> {
     let (mut rows, mut png, mut data) = (Vec::new(), Vec::new(), Vec::new());
     layout.write_rows(pixels, &mut rows)?;
     layout.encoder(&mut png, "")?.write_header()?.write_image_data(&rows)?;

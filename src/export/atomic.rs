@@ -131,5 +131,8 @@ fn cannot_write(path: &Path, error: impl Display) -> Error {
 }
 
 fn taken(path: &Path) -> Error {
-    Error::usage(format!("{} exists already: choose another name, or add --force to replace it", path.display()))
+    Error::usage(format!(
+        "{} exists already: choose another name, or add the option `force` to replace it",
+        path.display()
+    ))
 }

@@ -6,44 +6,46 @@ use csscolorparser::Color;
 use glam::Vec4;
 use rayon::prelude::*;
 
-use super::AtomicFile;
+use super::atomic::AtomicFile;
+use super::context::Still;
 use super::format::{Format, Writer};
-use super::studio::Still;
-use crate::camera::{Blur, Camera, Dot, Marks, Piece};
+use crate::camera::{Camera, Chunk, Dot, Marks};
 use crate::error::Result;
-use crate::recipe::shared::Style;
+use crate::frame::Blur;
+use crate::parameter::shared::Style;
 
 pub(super) const FORMAT: Format = Format::new("csv", Writer::Still(write));
 
-/// Pieces whose rows are in memory at once.
+/// Chunks whose rows are in memory at once.
 const BATCH: usize = 32;
 
 fn write(still: &Still, file: &mut AtomicFile) -> Result<()> {
     // Whatever the style, the rows are the points: a wireframe gives its corners, and a streak its head.
-    let mut shot = still.frame.shot.clone();
-    shot.blur = Blur::default();
-    for subject in &mut shot.subjects {
-        (subject.look.style, subject.look.gain) = (Style::Dots, Vec4::ONE);
+    let mut frame = still.frame.clone();
+    for layer in &mut frame.layers {
+        (layer.blur, layer.look.style, layer.look.gain) =
+            (Blur::default(), Style::Dots, Vec4::splat(layer.look.opacity));
     }
-    let camera = Camera::new(&shot, still.studio.size);
+    let camera = Camera::new(&frame, still.context.size);
     file.write(b"x,y,radius,z,layer,color,light\n")?;
-    camera.pieces.chunks(BATCH).try_for_each(|pieces| {
-        still.studio.progress.check()?;
-        let parts: Vec<_> = pieces.par_iter().map(|piece| rows(&camera, piece)).collect();
+    camera.chunks.chunks(BATCH).try_for_each(|chunks| {
+        still.context.progress.check()?;
+        let parts: Vec<_> = chunks.par_iter().map(|chunk| rows(&camera, chunk)).collect();
         parts.iter().try_for_each(|rows| file.write(rows))
     })
 }
 
-fn rows(camera: &Camera, piece: &Piece) -> Vec<u8> {
+fn rows(camera: &Camera, chunk: &Chunk) -> Vec<u8> {
     let (mut marks, mut rows) = (Marks::default(), Vec::new());
-    camera.project(piece, &camera.viewport, &mut marks);
+    camera.project(chunk, &camera.viewport, &mut marks);
+    let layer = camera.frame.layers[chunk.layer].number;
     let is_visible =
         |dot: &&Dot| dot.color.w > 0.0 && camera.viewport.touches(dot.at - dot.radius, dot.at + dot.radius);
     for Dot { at, radius, z, color } in marks.dots.iter().filter(is_visible) {
         let [r, g, b, _] = (color / color.w).to_array();
         let [r, g, b, _] = Color::from_linear_rgba(r, g, b, 1.0).to_rgba8();
         // Writing to memory cannot fail.
-        writeln!(rows, "{},{},{radius},{z},{},#{r:02x}{g:02x}{b:02x},{}", at.x, at.y, piece.layer, color.w).ok();
+        writeln!(rows, "{},{},{radius},{z},{},#{r:02x}{g:02x}{b:02x},{}", at.x, at.y, layer, color.w).ok();
     }
     rows
 }

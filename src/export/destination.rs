@@ -2,12 +2,14 @@
 
 use std::io::{self, IsTerminal};
 
+use super::atomic::AtomicFile;
 use super::format::{Format, Writer};
+use super::request::Export;
 use super::target::{Target, check_is_no_input};
-use super::{AtomicFile, Export};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::recipe::{ExportOptions, Recipe, Size};
-use crate::{ffmpeg, limits};
+use crate::system::ffmpeg;
 
 pub(crate) struct Destination {
     pub(super) export: Export,
@@ -21,7 +23,7 @@ pub(crate) struct Destination {
 impl Export {
     /// Finds what is wrong with the options, the output or ffmpeg.
     pub(crate) fn destination(&self, recipe: &Recipe) -> Result<Destination> {
-        let (target, format) = Target::of(self, self.name.as_deref().unwrap_or(&recipe.sketch))?;
+        let (target, format) = Target::of(self, &self.name.clone().unwrap_or_else(|| recipe.title()))?;
         let is_still = match (&target, format.writer) {
             (Target::File(_), Writer::Still(_)) => true,
             (Target::Pipe, _) => self.time.is_some(),
@@ -31,8 +33,14 @@ impl Export {
         format.check_options(&self.options())?;
         let mut options = self.options().or(format.takes(recipe.options));
         options.seconds = options.seconds.filter(|_| !is_still);
+        // A sequence may be filled in bit by bit, so only a clip keeps its frames.
+        let stored = options.frames.filter(|_| self.seconds.is_none());
+        let frames = self.frames.as_ref().map(|frames| (frames.start, frames.end)).or(stored);
+        options.frames = frames.filter(|_| matches!(format.writer, Writer::Movie(_)));
 
-        let size = recipe.size.map_or_else(|| format.size.parse(), Ok)?;
+        let chosen = recipe.size.filter(|size| options.default_size != Some(*size));
+        let size = chosen.map_or_else(|| format.size.parse(), Ok)?;
+        (options.default_size, options.default_fps) = (chosen.is_none().then_some(size), None);
         (format.check)(&options, size)?;
         let is_whole = matches!((&target, format.writer), (Target::Pipe, _) | (_, Writer::Movie(_)));
         if is_whole && size.pixels() > limits::MOVING_PIXELS {
@@ -43,7 +51,7 @@ impl Export {
         }
 
         self.check_is_free(&target, recipe)?;
-        let encoders = (format.encoders)(&options, recipe.files().any(|(name, _)| name == "audio"));
+        let encoders = (format.encoders)(&options, recipe.song().is_some());
         if !encoders.is_empty() {
             ffmpeg::check_encoders(encoders)?;
         }
@@ -66,16 +74,16 @@ impl Export {
         let mistakes = [
             (
                 self.time.is_some() && !is_still,
-                "--time is for one frame, such as -o still.png; to start an animation later, use --frames A..B",
+                "the option `time` is for one frame, such as the option `output=still.png`; to start an animation later, use the option `frames=A..B`",
             ),
             (
                 is_still && (self.seconds.is_some() || self.frames.is_some() || self.shard.is_some()),
-                "--seconds, --frames and --shard are for many frames: use -o FOLDER/, a pattern such as %04d.png, or a video",
+                "the option `seconds`, the option `frames` and the option `shard` are for many frames: use the option `output=FOLDER/`, a pattern such as %04d.png, or a video",
             ),
-            (self.resume && !is_sequence, "--resume is for numbered frames"),
+            (self.resume && !is_sequence, "the option `resume` is for numbered frames"),
             (
                 self.shard.is_some() && matches!(target, Target::File(_)),
-                "--shard is for numbered frames; join them afterwards",
+                "the option `shard` is for numbered frames; join them afterwards",
             ),
             (self.deep && matches!(target, Target::Pipe), "raw frames have 8 bits in each channel"),
             (

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::recipe::ContentHash;
+use crate::input::ContentHash;
 
 const PREFIX: &str = ".starcurve-";
 const SUFFIX: &str = ".part";

@@ -12,9 +12,9 @@ use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{AttributeValue, ChannelDescription, Compression, SampleType, Text, Vec2, f16};
 use rayon::prelude::*;
 
-use super::AtomicFile;
+use super::atomic::AtomicFile;
+use super::context::Still;
 use super::format::{Format, KEY, Writer, damaged};
-use super::studio::Still;
 use crate::error::Result;
 
 pub(super) const FORMAT: Format = Format { read: Some(read), is_complete, ..Format::new("exr", Writer::Still(write)) };
@@ -26,7 +26,7 @@ const COMPRESSION: Compression = Compression::PIZ;
 const PART: usize = 240;
 
 fn write(still: &Still, file: &mut AtomicFile) -> Result<()> {
-    let size = still.studio.size;
+    let size = still.context.size;
     let width = size.width() as usize;
     let channels = CHANNELS.map(|name| ChannelDescription::named(name, SampleType::F16));
     let mut header = Header::new(KEY.into(), (width, size.height() as usize), channels.into_iter().collect())

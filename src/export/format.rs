@@ -1,25 +1,13 @@
-//! The table of formats.
+//! What there is to know about a format.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use super::studio::{Movie, Still};
-use super::{AtomicFile, apng, csv, exr, gif, png, svg, video};
+use super::atomic::AtomicFile;
+use super::context::{Movie, Still};
 use crate::error::{Error, Result};
 use crate::recipe::{ExportOptions, Rate, Size};
-
-pub(super) const ALL: &[Format] = &[
-    png::FORMAT,
-    exr::FORMAT,
-    svg::FORMAT,
-    csv::FORMAT,
-    gif::FORMAT,
-    apng::FORMAT,
-    video::MP4,
-    video::WEBM,
-    video::MOV,
-];
 
 /// The name under which a file's metadata holds its recipe.
 pub(super) const KEY: &str = "starcurve";
@@ -36,7 +24,7 @@ pub(super) struct Format {
     /// Whether it can do without a background.
     pub transparent: bool,
     /// The options that it takes, of those that only some formats do.
-    pub options: &'static [&'static str],
+    pub options: &'static [FormatOption],
     /// The size and the rate that suit it, where the recipe has none.
     pub size: &'static str,
     pub fps: Rate,
@@ -48,6 +36,16 @@ pub(super) struct Format {
     pub check: fn(&ExportOptions, Size) -> Result<()>,
     /// The encoders that ffmpeg must have for it, with sound or without.
     pub encoders: fn(&ExportOptions, bool) -> Vec<&'static str>,
+}
+
+/// An option that only some formats take.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum FormatOption {
+    Bits,
+    Codec,
+    Pens,
+    PenWidth,
+    Margin,
 }
 
 #[derive(Clone, Copy)]
@@ -75,57 +73,18 @@ impl Format {
         }
     }
 
-    pub fn of(path: &Path) -> Option<&'static Self> {
-        ALL.iter()
-            .find(|format| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(format.extension)))
-    }
-
-    /// The extensions of the formats that can do something.
-    pub fn those(can: impl Fn(&Self) -> bool) -> String {
-        ALL.iter()
-            .filter(|format| can(format))
-            .map(|format| format!(".{}", format.extension))
-            .collect::<Vec<_>>()
-            .join(", ")
-    }
-
-    /// Refuses an option that was asked for, and would be ignored.
-    pub fn check_options(&self, asked: &ExportOptions) -> Result<()> {
-        let given = [
-            ("--bits", asked.is_16_bit),
-            ("--codec", asked.codec.is_some()),
-            ("--pens", asked.pens.is_some()),
-            ("--pen-width", asked.pen_width.is_some()),
-            ("--margin", asked.margin.is_some()),
-        ];
-        match given.into_iter().find(|(option, is_given)| *is_given && !self.options.contains(option)) {
-            None => Ok(()),
-            Some((option, _)) => Err(Error::usage(format!(
-                "{option} is only for {}",
-                Self::those(|format| format.options.contains(&option))
-            ))),
-        }
-    }
-
     /// Those of a recipe's stored options that it takes.
     pub fn takes(&self, stored: ExportOptions) -> ExportOptions {
         let has = |option| self.options.contains(&option);
         ExportOptions {
-            is_16_bit: stored.is_16_bit && has("--bits"),
-            codec: stored.codec.filter(|_| has("--codec")),
-            pens: stored.pens.filter(|_| has("--pens")),
-            pen_width: stored.pen_width.filter(|_| has("--pen-width")),
-            margin: stored.margin.filter(|_| has("--margin")),
+            is_16_bit: stored.is_16_bit && has(FormatOption::Bits),
+            codec: stored.codec.filter(|_| has(FormatOption::Codec)),
+            pens: stored.pens.filter(|_| has(FormatOption::Pens)),
+            pen_width: stored.pen_width.filter(|_| has(FormatOption::PenWidth)),
+            margin: stored.margin.filter(|_| has(FormatOption::Margin)),
             ..stored
         }
     }
-}
-
-/// The recipe that an export carries, if the path's format has a place for one.
-pub(crate) fn recipe_in(path: &Path) -> Option<Result<String>> {
-    let found = Format::of(path)?.read?(path);
-    let missing = || Error::usage("it holds no recipe: it is not starcurve's, or another program has saved it since");
-    Some(found.and_then(|text| text.ok_or_else(missing)))
 }
 
 /// Whether a file's last bytes are these.

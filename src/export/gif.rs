@@ -8,13 +8,14 @@ use quantette::color_map::{IndexedColorMap, NearestNeighborColorMap};
 use quantette::color_space::{oklab_to_srgb8, srgb8_to_oklab};
 use quantette::deps::palette::Srgb;
 
-use super::AtomicFile;
+use super::atomic::AtomicFile;
+use super::context::Movie;
 use super::format::{Format, KEY, Writer, damaged};
 use super::quantize::quantize;
-use super::studio::Movie;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::recipe::{Background, Rate};
+use crate::parameter::Background;
+use crate::recipe::Rate;
 use crate::render::BAYER;
 
 pub(super) const FORMAT: Format = Format {
@@ -45,10 +46,10 @@ struct Colors {
 }
 
 fn write(movie: &Movie, file: &mut AtomicFile) -> Result<()> {
-    let Movie { studio, schedule, recipe } = movie;
-    studio.progress.expect(schedule.count());
+    let Movie { context, schedule, recipe } = movie;
+    context.progress.expect(schedule.count());
     let colors = Colors::of(movie)?;
-    let [width, height] = [studio.size.width(), studio.size.height()].map(|side| side as u16);
+    let [width, height] = [context.size.width(), context.size.height()].map(|side| side as u16);
 
     let (failed, failed_io) = (file.failed(), file.failed());
     let mut encoder =
@@ -83,7 +84,7 @@ fn write(movie: &Movie, file: &mut AtomicFile) -> Result<()> {
 
 impl Colors {
     fn of(movie: &Movie) -> Result<Self> {
-        let sky = match movie.studio.background() {
+        let sky = match movie.context.background() {
             Background::Color(srgb) => srgb,
             Background::Transparent => [0; 3],
         };

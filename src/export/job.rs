@@ -2,18 +2,22 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 
-use super::atomic::{folder_of, follow_links};
+use super::atomic::{AtomicFile, folder_of, follow_links};
+use super::context::{ExportContext, Movie};
 use super::destination::Destination;
+use super::drafts;
 use super::format::{Format, Writer};
+use super::progress::Progress;
+use super::request::Export;
 use super::schedule::Schedule;
 use super::sequence::Sequence;
-use super::studio::{Movie, Studio};
 use super::target::Target;
-use super::{AtomicFile, Export, Progress, drafts};
 use crate::error::{Error, Result};
+use crate::parameter::Background;
 use crate::player::Player;
-use crate::recipe::{Background, Recipe};
+use crate::recipe::Recipe;
 
 /// An export that has been checked, and has written nothing yet.
 pub struct Job {
@@ -38,43 +42,47 @@ impl Export {
 
 impl Destination {
     /// The rest of [`Export::plan`].
-    pub fn plan(self, mut player: Player) -> Result<Job> {
-        let Self { export, format, options, .. } = &self;
+    pub fn plan(mut self, mut player: Player) -> Result<Job> {
+        let Self { export, format, options, size, is_still, .. } = &mut self;
         if player.background() == Background::Transparent && !format.transparent {
             let others = Format::those(|format| format.transparent && format.read.is_some() && !format.is_plotted);
             return Err(Error::usage(format!(".{} cannot be transparent; these can: {others}", format.extension)));
         }
 
-        let mut notes = Vec::new();
+        // What suits a pen is worked out again on reopening, so it is not stored.
+        let (mut recipe, mut notes) = (player.carried_recipe(), Vec::new());
         if format.is_plotted {
-            let mut recipe = player.recipe().clone();
-            if let Some(style) = player.style_for_a_pen() {
-                recipe.hand_down("style", style);
-                notes.push(format!("using style={style}, which suits a pen; name a style to have another"));
+            let mut plotted = player.recipe().clone();
+            for (address, value) in player.values_for_a_pen() {
+                plotted.hand_down(&address, value);
+                if value != "0" {
+                    notes.push(format!("using {address}={value}, which suits a pen; name a style to have another"));
+                }
             }
-            if recipe.get("stars").is_none() && player.has_backdrop() {
-                recipe.hand_down("stars", 0);
-            }
-            player = player.revised(&recipe)?;
+            player = player.revised(&plotted)?;
         }
         notes.splice(..0, player.notes());
 
-        let (given, mut recipe) = (player.recipe(), player.carried_recipe());
-        recipe.size = Some(self.size);
-        let schedule = if self.is_still {
+        let given = player.recipe();
+        recipe.size = Some(*size);
+        let schedule = if *is_still {
             Schedule::still(export.time.or(given.time).unwrap_or(0.0))
         } else {
-            let mut fps = given.fps.unwrap_or(format.fps);
+            let chosen = given.fps.filter(|fps| given.options.default_fps != Some(*fps));
+            options.default_fps = chosen.is_none().then_some(format.fps);
+            let mut fps = chosen.unwrap_or(format.fps);
             if let Some(fastest) = format.fastest.filter(|fastest| fps.per_second() > fastest.per_second()) {
                 notes.push(format!("using {fastest} frames a second, the most that .{} can play", format.extension));
                 fps = fastest;
             }
             recipe.fps = Some(fps);
-            Schedule::moving(export, options.seconds, &player, fps)?
+            let clip = Schedule::moving(export, options, &player, fps)?;
+            recipe.time = options.frames.map(|(first, _)| clip.time(first));
+            clip
         };
         player.check_times(schedule.frames.clone().map(|frame| schedule.time(frame)))?;
 
-        notes.extend(schedule.note(options.seconds, &player));
+        notes.extend(schedule.note(options.seconds.is_some(), &player));
         Ok(Job { destination: self, player, schedule, recipe, notes })
     }
 }
@@ -102,22 +110,32 @@ impl Job {
         let Self { destination, player, schedule, mut recipe, .. } = self;
         let Destination { export, target, format, options, size, .. } = destination;
         let given = &player.recipe().clone();
-        let studio = &Studio::new(&export, options, player, size, progress)?;
-        recipe.options = studio.options;
+        let context = &ExportContext::new(&export, options, player, size, progress)?;
+        recipe.options = context.options;
         let (recipe, schedule) = (&recipe, &schedule);
         let movie = || {
             progress.expect(schedule.count());
-            Movie { studio, schedule, recipe: recipe.to_toml() }
+            Movie { context, schedule, recipe: recipe.to_toml() }
         };
         match (target, format.writer) {
             (Target::Sequence(pattern), Writer::Still(write)) => {
-                Sequence { studio, pattern, format, write, schedule, recipe, given }.run()?;
+                Sequence {
+                    context,
+                    pattern,
+                    format,
+                    write,
+                    schedule,
+                    recipe,
+                    given,
+                    old_frames_match: OnceLock::new(),
+                }
+                .run()?;
             }
             (Target::File(path), writer) => {
                 drafts::clear_dead(folder_of(&follow_links(&path)));
                 let mut file = AtomicFile::create(&path, export.force)?;
                 match writer {
-                    Writer::Still(write) => write(&studio.still(schedule.time(0), recipe)?, &mut file)?,
+                    Writer::Still(write) => write(&context.still(schedule.time(0), recipe)?, &mut file)?,
                     Writer::Movie(write) => write(&movie(), &mut file)?,
                 }
                 progress.check()?;

@@ -8,18 +8,19 @@ use png::{
     BitDepth, ColorType, Compression, Encoder, EncodingError, Filter, PixelDimensions, SrgbRenderingIntent, Unit,
 };
 
-use super::AtomicFile;
-use super::format::{Format, KEY, Writer, damaged, ends_with};
-use super::studio::Still;
+use super::atomic::AtomicFile;
+use super::context::Still;
+use super::format::{Format, FormatOption, KEY, Writer, damaged, ends_with};
 use crate::error::Result;
 use crate::limits;
-use crate::recipe::{Background, Size};
+use crate::parameter::Background;
+use crate::recipe::Size;
 
 pub(super) const FORMAT: Format = Format {
     read: Some(read),
     // The last chunk's type and checksum.
     is_complete: |path| ends_with(path, b"IEND\xae\x42\x60\x82"),
-    options: &["--bits"],
+    options: &[FormatOption::Bits],
     ..Format::new("png", Writer::Still(write))
 };
 
@@ -28,13 +29,13 @@ const CHUNK: usize = 1 << 18;
 
 /// The shape of a PNG's pixels.
 #[derive(Clone, Copy)]
-pub(super) struct Layout {
+pub(super) struct PngLayout {
     pub size: Size,
     pub alpha: bool,
     pub deep: bool,
 }
 
-impl Layout {
+impl PngLayout {
     pub fn encoder<W: Write>(self, to: W, recipe: &str) -> Result<Encoder<'static, W>, EncodingError> {
         let mut encoder = Encoder::new(to, self.size.width(), self.size.height());
         encoder.set_color(if self.alpha { ColorType::Rgba } else { ColorType::Rgb });
@@ -73,8 +74,8 @@ impl Layout {
 }
 
 fn write(still: &Still, file: &mut AtomicFile) -> Result<()> {
-    let alpha = still.studio.background() == Background::Transparent;
-    let layout = Layout { size: still.studio.size, alpha, deep: still.studio.options.is_16_bit };
+    let alpha = still.context.background() == Background::Transparent;
+    let layout = PngLayout { size: still.context.size, alpha, deep: still.context.options.is_16_bit };
     let (failed, failed_io) = (file.failed(), file.failed());
     let mut writer = layout.encoder(file.file(), &still.recipe).and_then(Encoder::write_header).map_err(&failed)?;
     let mut stream = writer.stream_writer_with_size(CHUNK).map_err(&failed)?;
@@ -84,6 +85,15 @@ fn write(still: &Still, file: &mut AtomicFile) -> Result<()> {
         still.strips(|strip| layout.write_rows(strip, &mut stream).map_err(&failed_io))?;
     }
     stream.finish().and_then(|()| writer.finish()).map_err(failed)
+}
+
+/// The levels of a file's picture, if it is a whole one.
+pub(super) fn levels(path: &Path) -> Option<Vec<u8>> {
+    let mut decoder = png::Decoder::new(BufReader::new(File::open(path).ok()?));
+    decoder.set_transformations(png::Transformations::STRIP_16);
+    let mut reader = decoder.read_info().ok()?;
+    let mut levels = vec![0; reader.output_buffer_size()?];
+    reader.next_frame(&mut levels).ok().map(|_| levels)
 }
 
 pub(super) fn read(path: &Path) -> Result<Option<String>> {

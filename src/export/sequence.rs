@@ -4,12 +4,15 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
+use std::sync::OnceLock;
 
 use super::atomic::{AtomicFile, drafts_in};
+use super::context::{ExportContext, Still};
 use super::drafts::{self, DraftFolder};
 use super::format::Format;
+use super::png;
 use super::schedule::Schedule;
-use super::studio::{Still, Studio};
 use super::target::{Pattern, check_is_no_input};
 use crate::error::{Error, Result};
 use crate::recipe::Recipe;
@@ -19,7 +22,7 @@ const OTHER: &str = "another recipe, size, rate, option or device";
 const CLAIM: &str = "claim";
 
 pub(super) struct Sequence<'a> {
-    pub studio: &'a Studio<'a>,
+    pub context: &'a ExportContext<'a>,
     pub pattern: Pattern,
     pub format: &'static Format,
     pub write: fn(&Still, &mut AtomicFile) -> Result<()>,
@@ -28,6 +31,7 @@ pub(super) struct Sequence<'a> {
     pub recipe: &'a Recipe,
     /// The same, with the real paths of its files.
     pub given: &'a Recipe,
+    pub old_frames_match: OnceLock<bool>,
 }
 
 /// What has a frame's name.
@@ -41,7 +45,7 @@ enum Found {
 
 impl Sequence<'_> {
     pub fn run(&self) -> Result<()> {
-        let Studio { export, progress, .. } = self.studio;
+        let ExportContext { export, progress, .. } = self.context;
         let _claim = self.claim()?;
         let (inside, outside): (Vec<_>, Vec<_>) =
             self.pattern.present().into_iter().partition(|frame| self.schedule.frames.contains(frame));
@@ -64,10 +68,10 @@ impl Sequence<'_> {
             progress.advance(1);
             Ok(())
         };
-        self.studio.pipeline(frames, write, Ok).map_err(|error| match error {
-            Error::Failure(cause) if progress.share() > 0.0 || !kept.is_empty() => {
-                Error::failure(format!("{cause}; the finished frames are kept, and adding --resume does the rest"))
-            }
+        self.context.pipeline(frames, write, Ok).map_err(|error| match error {
+            Error::Failure(cause) if progress.share() > 0.0 || !kept.is_empty() => Error::failure(format!(
+                "{cause}; the finished frames are kept, and adding the option `resume` does the rest"
+            )),
             other => other,
         })
     }
@@ -120,12 +124,12 @@ impl Sequence<'_> {
     fn finished(&self, frames: &[u64]) -> Result<BTreeSet<u64>> {
         let mut finished = BTreeSet::new();
         for &frame in frames {
-            self.studio.progress.check()?;
+            self.context.progress.check()?;
             match self.examine(frame)? {
                 Found::Ours => drop(finished.insert(frame)),
-                Found::Foreign if !self.studio.export.force => {
+                Found::Foreign if !self.context.export.force => {
                     return Err(Error::usage(format!(
-                        "{} came from {OTHER}: use another folder, or add --force to replace such frames",
+                        "{} came from {OTHER}: use another folder, or add the option `force` to replace such frames",
                         self.pattern.path(frame).display()
                     )));
                 }
@@ -148,7 +152,23 @@ impl Sequence<'_> {
     fn carries_our_recipe(&self, frame: u64) -> Option<bool> {
         let recipe = Recipe::from_toml(&self.format.read?(&self.pattern.path(frame)).ok()??).ok()?;
         let is_on_time = recipe.time.is_some_and(|time| (time - self.schedule.time(frame)).abs() < 1e-6);
-        Some(is_on_time && self.recipe.draws_like(&recipe))
+        // A frame with no record is of format 1, and may show a fault that has been fixed since.
+        let looks_right =
+            || recipe.record.is_some() || *self.old_frames_match.get_or_init(|| self.last_old_frame_matches());
+        Some(is_on_time && self.recipe.draws_like(&recipe) && looks_right())
+    }
+
+    /// Whether the last whole PNG of format 1 shows what this export would. Any change of motion shows most in that.
+    fn last_old_frame_matches(&self) -> bool {
+        let is_old = |path: &Path| {
+            let text = png::read(path).ok().flatten();
+            text.is_some_and(|text| Recipe::from_toml(&text).is_ok_and(|recipe| recipe.record.is_none()))
+        };
+        let mut old = self.pattern.present().into_iter().rev().filter(|&frame| is_old(&self.pattern.path(frame)));
+        let pair = old.find_map(|frame| {
+            Some((png::levels(&self.pattern.path(frame))?, png::levels(&self.draft(frame, true).ok()?.draft_path())?))
+        });
+        pair.is_some_and(|(old, new)| old.len() == new.len() && old.iter().zip(new).all(|(a, b)| a.abs_diff(b) <= 2))
     }
 
     /// Draws a frame again, to see whether that is what the file holds.
@@ -164,7 +184,7 @@ impl Sequence<'_> {
 
     fn draft(&self, frame: u64, replace: bool) -> Result<AtomicFile> {
         let mut file = AtomicFile::create(&self.pattern.path(frame), replace)?;
-        (self.write)(&self.studio.still(self.schedule.time(frame), self.recipe)?, &mut file)?;
+        (self.write)(&self.context.still(self.schedule.time(frame), self.recipe)?, &mut file)?;
         Ok(file)
     }
 }

@@ -5,10 +5,12 @@ use std::path::Path;
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use png::Encoder;
 
-use super::atomic::folder_of;
-use super::png::Layout;
+use super::atomic::{AtomicFile, folder_of};
+use super::drafts;
+use super::format::Format;
+use super::png::{FORMAT, PngLayout};
+use super::progress::Progress;
 use super::target::check_is_no_input;
-use super::{AtomicFile, Progress, drafts};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::player::Player;
@@ -28,9 +30,9 @@ pub(crate) struct Sheet {
 }
 
 impl Sheet {
-    /// Writes a PNG that reopens as its first picture. `player` is of the same sketch.
+    /// Writes a PNG that reopens as its first picture.
     pub fn write(&self, mut player: Player, path: &Path, force: bool, progress: &Progress) -> Result<()> {
-        if path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("png")) {
+        if Format::of(path).is_none_or(|format| format.extension != FORMAT.extension) {
             return Err(Error::usage(format!("{}: a sheet is a .png", path.display())));
         }
         let (width, height) = (self.size.width() as usize, self.size.height() as usize);
@@ -40,13 +42,13 @@ impl Sheet {
         let [across, down] = sides.map(|side| u32::try_from(side).unwrap_or(u32::MAX));
         let size = Size::new(across, down).map_err(|_| {
             Error::usage(format!(
-                "the sheet would be more than {} pixels on a side: use a smaller --size",
+                "the sheet would be more than {} pixels on a side: use a smaller option `size`",
                 limits::SIDE
             ))
         })?;
         if sides[0] * height > limits::MOVING_PIXELS {
             return Err(Error::usage(format!(
-                "a row of the sheet may have {} pixels at most: use a smaller --size",
+                "a row of the sheet may have {} pixels at most: use a smaller option `size`",
                 limits::MOVING_PIXELS
             )));
         }
@@ -57,7 +59,7 @@ impl Sheet {
         self.cells.iter().try_for_each(|(_, recipe)| check_is_no_input(path, recipe))?;
         drafts::clear_dead(folder_of(path));
         let mut file = AtomicFile::create(path, force)?;
-        let (layout, failed, failed_io) = (Layout { size, alpha: false, deep: false }, file.failed(), file.failed());
+        let (layout, failed, failed_io) = (PngLayout { size, alpha: false, deep: false }, file.failed(), file.failed());
         let mut writer =
             layout.encoder(file.file(), &carried.to_toml()).and_then(Encoder::write_header).map_err(&failed)?;
         let mut stream = writer.stream_writer().map_err(&failed)?;

@@ -5,13 +5,14 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::AtomicFile;
-use super::format::{Format, KEY, Writer};
-use super::studio::Movie;
+use super::atomic::AtomicFile;
+use super::context::Movie;
+use super::format::{Format, FormatOption, KEY, Writer};
 use crate::error::{Error, Result};
-use crate::ffmpeg::{self, Process};
 use crate::limits;
-use crate::recipe::{Background, Codec, ExportOptions, Size};
+use crate::parameter::Background;
+use crate::recipe::{Codec, ExportOptions, Size};
+use crate::system::ffmpeg::{self, Process};
 
 pub(super) const MP4: Format = Format {
     read: Some(read),
@@ -30,14 +31,14 @@ pub(super) const WEBM: Format = Format {
 
 pub(super) const MOV: Format = Format {
     read: Some(read),
-    check: |options, size| Encoding::of_mov(options).check(size),
-    encoders: |options, has_sound| Encoding::of_mov(options).encoders(has_sound),
-    options: &["--codec"],
-    ..Format::new("mov", Writer::Movie(|movie, file| Encoding::of_mov(&movie.studio.options).write(movie, file)))
+    check: |options, size| VideoEncoding::of_mov(options).check(size),
+    encoders: |options, has_sound| VideoEncoding::of_mov(options).encoders(has_sound),
+    options: &[FormatOption::Codec],
+    ..Format::new("mov", Writer::Movie(|movie, file| VideoEncoding::of_mov(&movie.context.options).write(movie, file)))
 };
 
 /// The arguments for one codec in one container.
-struct Encoding {
+struct VideoEncoding {
     name: &'static str,
     /// Each side must be a multiple of this.
     step: u32,
@@ -56,7 +57,7 @@ const SOUND_RATE: usize = 48_000;
 const SOUND_FORMAT: (&str, u64) = ("s24le", 6);
 
 // The third mode of adaptive quantisation spends bits on dark places, where faint stars and glow are.
-const H264: Encoding = Encoding {
+const H264: VideoEncoding = VideoEncoding {
     name: "H.264",
     step: 2,
     is_yuv: true,
@@ -66,7 +67,7 @@ const H264: Encoding = Encoding {
     sound: "-c:a aac -b:a 320k",
 };
 
-const VP9: Encoding = Encoding {
+const VP9: VideoEncoding = VideoEncoding {
     name: "VP9",
     step: 1,
     is_yuv: true,
@@ -76,7 +77,7 @@ const VP9: Encoding = Encoding {
     sound: "-c:a libopus -b:a 192k",
 };
 
-const PRORES: Encoding = Encoding {
+const PRORES: VideoEncoding = VideoEncoding {
     name: "ProRes",
     step: 2,
     is_yuv: true,
@@ -86,7 +87,7 @@ const PRORES: Encoding = Encoding {
     sound: "-c:a pcm_s24le",
 };
 
-const HAP: Encoding = Encoding {
+const HAP: VideoEncoding = VideoEncoding {
     name: "HAP",
     step: 4,
     is_yuv: false,
@@ -103,7 +104,7 @@ const BT709: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,\
                      setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 \
                      -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
-impl Encoding {
+impl VideoEncoding {
     fn of_mov(options: &ExportOptions) -> &'static Self {
         if options.codec == Some(Codec::Hap) { &HAP } else { &PRORES }
     }
@@ -126,19 +127,19 @@ impl Encoding {
         match nearest == sides {
             true => Ok(()),
             false => Err(Error::usage(format!(
-                "{} needs sides that are multiples of {} and at most {LONGEST}: the nearest is --size {width}x{height}",
+                "{} needs sides that are multiples of {} and at most {LONGEST}: the nearest is the option `size={width}x{height}`",
                 self.name, self.step
             ))),
         }
     }
 
     fn write(&self, movie: &Movie, file: &mut AtomicFile) -> Result<()> {
-        let Movie { studio, schedule, recipe } = movie;
+        let Movie { context, schedule, recipe } = movie;
         let tags = file.scratch_path("tags");
         fs::write(&tags, format!(";FFMETADATA1\n{KEY}={}\n", escape(recipe))).map_err(file.failed())?;
 
         let words = |text: &str| text.split_whitespace().map(OsString::from).collect::<Vec<_>>();
-        let (size, mut args) = (studio.size, Vec::new());
+        let (size, mut args) = (context.size, Vec::new());
         let (width, height) = (size.width(), size.height());
         args.extend(words(&format!(
             "-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {} -i pipe:0",
@@ -155,7 +156,7 @@ impl Encoding {
         if sound.is_some() {
             args.extend(words(&format!("-map 2:a {}", self.sound)));
         }
-        let pixels = if studio.background() == Background::Transparent { self.transparent } else { self.opaque };
+        let pixels = if context.background() == Background::Transparent { self.transparent } else { self.opaque };
         args.extend([self.common, pixels, if self.is_yuv { BT709 } else { "" }, "-y"].into_iter().flat_map(words));
         args.push(ffmpeg::file(&file.draft_path()));
 
@@ -166,8 +167,8 @@ impl Encoding {
 }
 
 /// Decodes the part of the song that goes with the frames into a scratch file, if there is such a part.
-fn cut_sound(Movie { studio, schedule, .. }: &Movie, file: &AtomicFile) -> Result<Option<PathBuf>> {
-    let Some(song) = studio.sound() else { return Ok(None) };
+fn cut_sound(Movie { context, schedule, .. }: &Movie, file: &AtomicFile) -> Result<Option<PathBuf>> {
+    let Some(song) = context.sound() else { return Ok(None) };
     let (format, pair) = SOUND_FORMAT;
     let [start, end] = [schedule.frames.start, schedule.frames.end]
         .map(|frame| (schedule.time(frame) * SOUND_RATE as f64).round() as u64 * pair);
@@ -175,7 +176,7 @@ fn cut_sound(Movie { studio, schedule, .. }: &Movie, file: &AtomicFile) -> Resul
     let mut copy = |bytes: u64, to: &mut dyn io::Write| {
         let (mut part, mut copied) = (decoder.output().take(bytes), 0);
         while let count @ 1.. = io::copy(&mut part.by_ref().take(1 << 20), to).map_err(file.failed())? {
-            studio.progress.check()?;
+            context.progress.check()?;
             copied += count;
         }
         Ok::<_, Error>(copied)

@@ -4,71 +4,83 @@
 //! is worked out afresh, so it follows any change as it would in the direct command. Only one that no longer comes to
 //! what was stored, since the sketch or starcurve has changed, is held at its stored value.
 
-use super::{Player, Sketch};
+use std::sync::Arc;
+
+use super::play::Player;
 use crate::error::{Error, Result};
-use crate::recipe::{FILES, Reading, Recipe, Record, shared};
+use crate::input::Inputs;
+use crate::parameter::{Origin, Parameter, canonical, shared};
+use crate::recipe::{Recipe, Record, names_a_file};
+use crate::sketch::Catalog;
 
 impl Player {
-    /// The recipe with its record, and its files named without their folders.
-    pub(crate) fn carried_recipe(&self) -> Recipe {
-        let (mut recipe, mut record) = (Recipe::new(self.sketch.name), Record::default());
-        let is_known = |name: &str| self.opening.find(name).is_some() || shared::find(name).is_some();
-        self.recipe.values().filter(|(name, _)| is_known(name)).for_each(|(name, text)| recipe.set(name, text));
-        for (name, path) in self.recipe.files().filter(|(name, _)| self.content(name).is_some()) {
-            recipe.set(name, path.file_name().unwrap_or_default().display());
-            record.inputs.extend(self.content(name).map(|content| (name.to_owned(), content)));
-        }
-        let defaults = self.defaults().filter(|reading| !reading.text.is_empty());
-        record.defaults =
-            defaults.map(|reading| (reading.declaration.name.to_string(), reading.text.clone())).collect();
-        recipe.record = Some(record);
-        recipe
-    }
+    /// A player of any recipe, which may be an export's. Its own recipe has no record.
+    pub(crate) fn start(catalog: Arc<Catalog>, inputs: Inputs, recipe: Recipe, earlier: Option<&Self>) -> Result<Self> {
+        let mut recipe = catalog.expand(recipe)?;
+        let Some(record) = recipe.record.take() else { return Self::compile(catalog, inputs, recipe, earlier) };
 
-    /// A player of an export's recipe, which the user may have changed since. Its own recipe has no record.
-    pub(super) fn reopen(sketch: Sketch, mut recipe: Recipe, record: &Record, earlier: Option<&Self>) -> Result<Self> {
-        let mut stored = Recipe::new(&recipe.sketch);
-        record.given.iter().for_each(|(name, text)| stored.hand_down(name, text));
-        for name in FILES {
-            stored.reset(name);
-            recipe.get(name).filter(|_| record.given.contains_key(name)).inspect(|path| stored.hand_down(name, path));
+        // The user may have changed the recipe since, so the defaults are compared under the one that was stored.
+        let mut stored = recipe.bare();
+        for (address, text) in &record.given {
+            let text = if names_a_file(address) { recipe.get(address) } else { Some(text.as_str()) };
+            text.inspect(|text| stored.hand_down(address, text));
         }
-
-        let mut player = Self::open(sketch, &stored, earlier).ok();
+        let mut player = Self::compile(catalog.clone(), inputs.clone(), stored.clone(), earlier).ok();
         let held: Vec<_> = match &mut player {
             // The defaults of another file say nothing about what has changed.
-            Some(player) if FILES.iter().any(|name| player.is_other_file(name, record)) => Vec::new(),
-            Some(player) => player.hold_changed_defaults(stored, record),
+            Some(player) if record.inputs.keys().any(|address| player.is_other_file(address, &record)) => Vec::new(),
+            Some(player) => player.hold_changed_defaults(stored, &record),
             None => record.defaults.iter().collect(),
         };
-        for (name, text) in held {
-            if recipe.get(name).is_none() {
-                recipe.hand_down(name, text);
-            }
-        }
+        held.into_iter().for_each(|(address, text)| recipe.hand_down(address, text));
 
-        let player = Self::open(sketch, &recipe, player.as_ref().or(earlier))?;
-        let is_typed = |name: &str| recipe.typed_names().any(|typed| typed == name);
-        let stranger = recipe.files().find(|(name, _)| !is_typed(name) && player.is_other_file(name, record));
-        match stranger {
+        let inputs = player.as_ref().map_or(inputs, |player| player.inputs.clone());
+        let player = Self::compile(catalog, inputs, recipe, player.as_ref().or(earlier))?;
+        let stranger = player.recipe.entries().find(|(address, text, origin)| {
+            !origin.is_users() && !text.is_empty() && player.is_other_file(address, &record)
+        });
+        match stranger.map(|(address, path, _)| (address, path.to_owned())) {
             None => Ok(player),
-            Some((name, path)) => Err(Error::usage(format!(
-                "{} is not the file that this export was made from: name the right one, or this one if you mean it, \
-                 with `{name}=PATH`",
-                path.display()
+            Some((address, path)) => Err(Error::usage(format!(
+                "{path} is not the file that this export was made from: name the right one, or this one if you mean \
+                 it, with `{address}=PATH`"
             ))),
         }
     }
 
-    /// One at a time, in the order of reading, since a later default may follow an earlier one.
+    /// The recipe with its record, and its files named without their folders.
+    pub(crate) fn carried_recipe(&self) -> Recipe {
+        let (mut recipe, mut record) = (self.recipe.bare(), Record::default());
+        let is_shared = |address: &str| address.rsplit('.').next().and_then(shared::find).is_some();
+        for (address, text, _) in self.recipe.entries() {
+            if self.program.find(&address).is_some() || is_shared(&address) {
+                recipe.put(&address, text.to_owned(), Origin::Stored);
+            }
+        }
+        for (address, path) in self.recipe.files() {
+            if let Some(content) = self.content(&address) {
+                recipe.put(&address, path.file_name().unwrap_or_default().display().to_string(), Origin::Stored);
+                record.inputs.insert(address, content);
+            }
+        }
+        let defaults = self.defaults().filter(|parameter| !parameter.value().is_empty());
+        record.defaults = defaults.map(|it| (canonical(&it.address()), it.value().to_owned())).collect();
+        recipe.record = Some(record);
+        recipe
+    }
+
+    /// One at a time, in the order of resolving, since a later default may follow an earlier one.
     fn hold_changed_defaults<'a>(&mut self, mut stored: Recipe, record: &'a Record) -> Vec<(&'a String, &'a String)> {
-        let changed = |reading: &Reading| {
-            record.defaults.get_key_value(&*reading.declaration.name).filter(|(_, text)| **text != reading.text)
+        let changed = |parameter: &Parameter| {
+            record
+                .defaults
+                .get_key_value(&canonical(&parameter.address()))
+                .filter(|(_, text)| *text != parameter.value())
         };
         let mut held = Vec::new();
-        while let Some((name, text)) = { self.defaults().find_map(changed) } {
-            stored.hand_down(name, text);
-            held.push((name, text));
+        while let Some((address, text)) = { self.defaults().find_map(changed) } {
+            stored.hand_down(address, text);
+            held.push((address, text));
             match self.revised(&stored) {
                 Ok(player) => *self = player,
                 Err(_) => return record.defaults.iter().collect(),
@@ -77,15 +89,15 @@ impl Player {
         held
     }
 
-    fn defaults(&self) -> impl Iterator<Item = &Reading> {
-        self.opening.list.iter().filter(|reading| self.recipe.get(&reading.declaration.name).is_none())
+    fn defaults(&self) -> impl Iterator<Item = &Parameter> {
+        self.program.parameters.iter().filter(|parameter| parameter.given.is_none())
     }
 
-    fn content(&self, name: &str) -> Option<String> {
-        Some(self.opening.find(name)?.content?.to_string())
+    fn content(&self, address: &str) -> Option<String> {
+        Some(self.inputs.content(self.recipe.get(address)?.as_ref())?.to_string())
     }
 
-    fn is_other_file(&self, name: &str, record: &Record) -> bool {
-        record.inputs.get(name).is_some_and(|stored| self.content(name).as_ref() != Some(stored))
+    fn is_other_file(&self, address: &str, record: &Record) -> bool {
+        record.inputs.get(address).is_some_and(|stored| self.content(address).as_ref() != Some(stored))
     }
 }

@@ -5,23 +5,30 @@ use std::sync::LazyLock;
 
 use toml_edit::{DocumentMut, Item};
 
-use super::Recipe;
 use super::toml_value::text_of;
+use super::values::{FILE, Recipe};
+
+/// The version of the format. A file that names none follows this version's defaults, as a command line does.
+pub(super) const FORMAT: i64 = 2;
 
 static OLD_VALUES: LazyLock<DocumentMut> =
     LazyLock::new(|| include_str!("format-1.toml").parse().expect("the table of old values is TOML"));
 
 /// `text` is what the recipe was read from.
 pub(super) fn from_format_1(recipe: &mut Recipe, text: &str) {
-    let extension = recipe.get("file").and_then(|file| Path::new(file).extension()).unwrap_or_default();
-    let is_model = ["obj", "ply", "stl"].iter().any(|model| extension.eq_ignore_ascii_case(model));
+    let extension = recipe.get(FILE).and_then(|file| Path::new(file).extension()).unwrap_or_default();
+    let is_model = OLD_VALUES["models"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .any(|model| model.as_str().is_some_and(|model| extension.eq_ignore_ascii_case(model)));
     let tables = [
         OLD_VALUES["named"].get(recipe.sketch.to_lowercase()),
         is_model.then(|| &OLD_VALUES["model"]),
         Some(&OLD_VALUES["every"]),
     ];
     for (name, item) in tables.into_iter().flatten().filter_map(Item::as_table_like).flat_map(|table| table.iter()) {
-        if let (None, Some(old)) = (recipe.get(name), item.as_value().and_then(text_of)) {
+        if let Some(old) = item.as_value().and_then(text_of) {
             recipe.hand_down(name, old);
         }
     }

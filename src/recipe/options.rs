@@ -1,20 +1,31 @@
 //! The options of an export that its files keep, so that reopening one writes the same again.
 
 use std::num::NonZero;
+use std::ops::Range;
+use std::str::FromStr;
 
-use clap::ValueEnum;
-
-use super::parse_seconds;
+use super::rate::Rate;
+use super::size::Size;
 use crate::error::{Error, Result};
+use crate::parameter::parse_seconds;
 
 /// What a `.mov` holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Codec {
     /// For editors: 422 HQ, or 4444 when transparent
     Prores,
     /// For VJ software: HAP Q, or HAP Alpha when transparent
     Hap,
+}
+
+impl FromStr for Codec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let found = [Self::Prores, Self::Hap].into_iter().find(|codec| format!("{codec:?}").eq_ignore_ascii_case(text));
+        found.ok_or_else(|| Error::usage("a codec is `prores` or `hap`"))
+    }
 }
 
 /// The values of a recipe's `[export]` table. Each counts only for the formats that take it.
@@ -28,6 +39,11 @@ pub(crate) struct ExportOptions {
     /// In millimetres.
     pub margin: Option<f64>,
     pub seconds: Option<f64>,
+    /// The first frame of a clip, and the one after its last.
+    pub frames: Option<(u64, u64)>,
+    /// The size and the rate, where nobody chose them and another format should have its own.
+    pub default_size: Option<Size>,
+    pub default_fps: Option<Rate>,
     /// It only tells one device's frames from another's. A recipe never chooses the device.
     pub is_from_gpu: bool,
 }
@@ -42,6 +58,9 @@ impl ExportOptions {
             pen_width: self.pen_width.or(other.pen_width),
             margin: self.margin.or(other.margin),
             seconds: self.seconds.or(other.seconds),
+            frames: self.frames.or(other.frames),
+            default_size: self.default_size.or(other.default_size),
+            default_fps: self.default_fps.or(other.default_fps),
             ..self
         }
     }
@@ -53,15 +72,18 @@ impl ExportOptions {
         match name {
             "bits" if matches!(text, "8" | "16") => self.is_16_bit = text == "16",
             "bits" => return Err(wrong("8 or 16")),
-            "codec" => self.codec = Some(Codec::from_str(text, true).map_err(|_| wrong("`prores` or `hap`"))?),
+            "codec" => self.codec = Some(text.parse()?),
             "pens" => self.pens = Some(text.parse().map_err(|_| wrong("from 1 to 255"))?),
             "pen_width" => self.pen_width = Some(millimetres()?),
             "margin" => self.margin = Some(millimetres()?),
             "seconds" => self.seconds = Some(parse_seconds(text).map_err(|error| error.at(name))?),
+            "frames" => self.frames = parse_frames(text).map(|frames| Some((frames.start, frames.end)))?,
+            "default_size" => self.default_size = Some(text.parse()?),
+            "default_fps" => self.default_fps = Some(text.parse()?),
             "device" => self.is_from_gpu = text == "gpu",
             _ => {
                 return Err(Error::usage(format!(
-                    "`{name}` is no option of an export (bits, codec, pens, pen_width, margin, seconds); a \
+                    "`{name}` is no option of an export (bits, codec, pens, pen_width, margin, seconds, frames); a \
                      parameter belongs above `[export]`"
                 )));
             }
@@ -78,6 +100,9 @@ impl ExportOptions {
             ("pen_width", self.pen_width.map(|width| width.to_string())),
             ("margin", self.margin.map(|margin| margin.to_string())),
             ("seconds", self.seconds.map(|seconds| seconds.to_string())),
+            ("frames", self.frames.map(|(start, end)| format!("{start}..{end}"))),
+            ("default_size", self.default_size.map(|size| size.to_string())),
+            ("default_fps", self.default_fps.map(|fps| fps.to_string())),
             ("device", self.is_from_gpu.then(|| "gpu".to_owned())),
         ];
         entries.into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
@@ -88,4 +113,10 @@ impl ExportOptions {
 pub(crate) fn parse_millimetres(text: &str) -> Result<f64> {
     let length = text.trim().trim_end_matches("mm").trim_end().parse().ok().filter(|length: &f64| length.is_finite());
     length.ok_or_else(|| Error::usage(format!("`{text}` is not a length in millimetres, such as 15 or 0.3")))
+}
+
+/// Reads `0..120`.
+pub(crate) fn parse_frames(text: &str) -> Result<Range<u64>> {
+    let range = text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    range.filter(|range| !range.is_empty()).ok_or_else(|| Error::usage("frames are A..B with A below B, as in 0..120"))
 }

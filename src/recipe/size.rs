@@ -72,7 +72,7 @@ impl Size {
 
     /// Pixels in all.
     pub fn pixels(self) -> usize {
-        self.width as usize * self.height as usize
+        (self.width as usize).saturating_mul(self.height as usize)
     }
 
     /// The paper's width and height.

@@ -31,9 +31,9 @@ pub(super) struct Band {
     touched: Vec<u8>,
     /// Whether all of them count as drawn on, which is quicker than keeping track when most will be.
     pub is_full: bool,
-    /// The nearness and the coverage of the faces at each pixel of the columns `walled`.
-    walls: Vec<Vec2>,
-    walled: Range<i32>,
+    /// The nearness and the coverage of the faces at each pixel of the columns `occluded`.
+    occluders: Vec<Vec2>,
+    occluded: Range<i32>,
 }
 
 /// The centres of a cell's pixels from its corner. The lanes run down each column in turn.
@@ -81,7 +81,7 @@ impl Band {
             self.light.clear();
             self.light.resize(self.stride * (ROWS + 2 * CELL), Quad::zeroed());
         }
-        (self.top, self.width, self.is_full, self.walled) = (top as i32, width, false, 0..0);
+        (self.top, self.width, self.is_full, self.occluded) = (top as i32, width, false, 0..0);
     }
 
     #[inline(always)]
@@ -127,37 +127,38 @@ impl Band {
 
     /// Whether a face may be in front of the cell at a corner.
     #[inline(always)]
-    pub fn is_walled(&self, corner: IVec2) -> bool {
-        corner.x < self.walled.end && corner.x + CELL as i32 > self.walled.start && !self.walled.is_empty()
+    pub fn is_occluded(&self, corner: IVec2) -> bool {
+        corner.x < self.occluded.end && corner.x + CELL as i32 > self.occluded.start && !self.occluded.is_empty()
     }
 
     /// How much of a mark at some nearness the faces let through, for each pixel of a cell.
     #[inline(always)]
     pub fn unhidden<S: Simd>(&self, corner: IVec2, nearness: f32x16<S>) -> f32x16<S> {
-        let (mut walls, mut covers) = ([0.0; 16], [0.0; 16]);
+        let (mut occluders, mut covers) = ([0.0; 16], [0.0; 16]);
         for lane in 0..16 {
             let (column, row) = (corner.x + (lane / CELL) as i32, corner.y - self.top + (lane % CELL) as i32);
-            if self.walled.contains(&column) && (0..ROWS as i32).contains(&row) {
-                [walls[lane], covers[lane]] = self.walls[row as usize * self.width + column as usize].to_array();
+            if self.occluded.contains(&column) && (0..ROWS as i32).contains(&row) {
+                [occluders[lane], covers[lane]] =
+                    self.occluders[row as usize * self.width + column as usize].to_array();
             }
         }
         let (covers, all) = (f32x16::load_array(nearness.simd, covers), f32x16::splat(nearness.simd, 1.0));
-        nearness.simd_lt(f32x16::load_array(nearness.simd, walls)).select(all - covers, all)
+        nearness.simd_lt(f32x16::load_array(nearness.simd, occluders)).select(all - covers, all)
     }
 
-    /// Clears the walls in some columns, for faces to fill.
-    pub fn raise_walls(&mut self, columns: Range<i32>) {
-        self.walls.resize(self.width * ROWS, Vec2::ZERO);
-        self.walls
+    /// Clears the occluders in some columns, for faces to fill.
+    pub fn clear_occluders(&mut self, columns: Range<i32>) {
+        self.occluders.resize(self.width * ROWS, Vec2::ZERO);
+        self.occluders
             .chunks_mut(self.width)
             .for_each(|row| row[columns.start as usize..columns.end as usize].fill(Vec2::ZERO));
-        self.walled = columns;
+        self.occluded = columns;
     }
 
     /// Sets what the faces leave in one pixel.
     #[inline(always)]
-    pub fn set_wall(&mut self, column: usize, row: usize, color: Vec4, nearness: f32) {
-        self.walls[row * self.width + column] = Vec2::new(nearness, color.w);
+    pub fn set_occluder(&mut self, column: usize, row: usize, color: Vec4, nearness: f32) {
+        self.occluders[row * self.width + column] = Vec2::new(nearness, color.w);
         bytemuck::cast_slice_mut(&mut self.light)[(row + CELL) * self.stride * CELL + CELL + column] = color;
         let flags = self.flags_in_row();
         self.touched[(row / CELL + 1) * flags + column / CELL + 1] = 1;

@@ -6,7 +6,7 @@ use super::band::ROWS;
 use super::{dot, face, stroke};
 use crate::camera::{Dot, Face, Marks, Stroke};
 
-/// One piece's marks.
+/// One chunk's marks.
 #[derive(Default)]
 pub(super) struct Bins {
     pub dots: Sorted<Dot>,

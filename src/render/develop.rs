@@ -3,20 +3,11 @@
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec4;
 
-use super::Pixel;
 use super::band::{Band, CELL};
-use super::pixel::Channels;
-use crate::recipe::shared::Blend;
-use crate::recipe::{Background, Palette};
-
-/// How the film becomes a picture.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Light {
-    /// Never `Auto`.
-    pub blend: Blend,
-    pub background: Background,
-    pub glow: f32,
-}
+use super::pixel::{Channels, Pixel};
+use crate::frame::Compositing;
+use crate::parameter::shared::Blend;
+use crate::parameter::{Background, Palette};
 
 /// The share of a colour's excess over 1 that spills into its other channels, which burns it towards white.
 const SPILL: f32 = 0.12;
@@ -27,7 +18,7 @@ const INK_CLARITY: f32 = 0.85;
 /// A small disc's core may be a little under full cover. Flat colour makes up for that, so the core is exact.
 const FLAT_SLACK: f32 = 1.05;
 
-impl Light {
+impl Compositing {
     /// A factor on the colours of dots and lines. Light covers nothing, so the fourth channel is left to faces.
     pub(super) fn tint(&self) -> Vec4 {
         Vec4::ONE.with_w(if self.blend == Blend::Light { 0.0 } else { 1.0 })

@@ -5,7 +5,8 @@ use glam::{IVec2, Vec2, Vec4};
 
 use super::band::{Band, CELL, cell_centres, spread, whole};
 use super::kernel::{THINNEST, bar};
-use crate::camera::{Dot, Lens};
+use crate::camera::Dot;
+use crate::frame::Lens;
 
 /// Half the side of the square whose area is that of a circle of radius 1.
 pub(crate) const SQUARED: f32 = 0.886_226_9;
@@ -136,7 +137,7 @@ impl<S: Simd> Brush<'_, S> {
 
     #[inline(always)]
     fn stamp(&mut self, corner: IVec2, mut weights: f32x16<S>, color: f32x16<S>, z: f32) {
-        if self.band.is_walled(corner) {
+        if self.band.is_occluded(corner) {
             weights *= self.band.unhidden(corner, f32x16::splat(self.simd, self.nearness(z)));
         }
         self.band.stamp(corner, [(weights, color)]);

@@ -6,7 +6,8 @@ use fearless_simd::{f32x16, prelude::*, u32x16};
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::band::{Band, ROWS, whole};
-use crate::camera::{Face, Lens};
+use crate::camera::Face;
+use crate::frame::Lens;
 
 /// Columns that are sampled at a time, so that their samples stay in the cache.
 const TILE: i32 = 128;
@@ -57,7 +58,7 @@ impl DepthBuffer {
             return;
         }
 
-        band.raise_walls(left..right);
+        band.clear_occluders(left..right);
         self.samples.resize(TILE as usize * ROWS, EMPTY);
         for (first, faces) in (0..).step_by(TILE as usize).zip(&mut self.tiles).filter(|(_, faces)| !faces.is_empty()) {
             for (number, face) in (0..).zip(faces.iter()) {
@@ -66,7 +67,7 @@ impl DepthBuffer {
             for (row, pixels) in self.samples.chunks_mut(TILE as usize).enumerate() {
                 for (column, pixel) in (first as usize..).zip(pixels) {
                     if let Some((color, nearness)) = resolve(simd, pixel, faces) {
-                        band.set_wall(column, row, color, nearness);
+                        band.set_occluder(column, row, color, nearness);
                         *pixel = EMPTY;
                     }
                 }

@@ -13,22 +13,23 @@ use super::device::plain_dots;
 use super::dot::Brush;
 use super::face::DepthBuffer;
 use super::gpu::Gpu;
-use crate::camera::{Camera, Lens, Marks, Part, Piece, Viewport};
+use crate::camera::{Camera, Chunk, Marks, Primitive, Viewport};
 use crate::error::Result;
+use crate::frame::Lens;
 
-/// The most pieces whose marks are held at once: about two million points.
+/// The most chunks whose marks are held at once: about two million points.
 const BATCH: usize = 128;
 
 /// What each thread works in. A task that borrows it starts no other task.
 #[derive(Default)]
-struct Desk {
+struct Scratch {
     marks: Marks,
     slots: Vec<u32>,
     band: Band,
     depths: DepthBuffer,
 }
 
-thread_local!(static DESK: RefCell<Desk> = RefCell::default());
+thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
 
 /// Buffers that are kept from frame to frame. Nothing in them reaches the next picture.
 #[derive(Default)]
@@ -62,12 +63,12 @@ impl Film {
         let Exposure { camera, viewport, rows, tint, .. } = exposure;
         let Some((gpu, layers)) = gpu.map(|gpu| (gpu, plain_dots(camera))).filter(|(_, layers)| !layers.is_empty())
         else {
-            self.expose_pieces(exposure, &camera.pieces, output, &finish);
+            self.expose_chunks(exposure, &camera.chunks, output, &finish);
             return Ok(());
         };
-        let rest: Vec<_> = camera.pieces.iter().filter(|piece| !layers.contains(&piece.layer)).cloned().collect();
+        let rest: Vec<_> = camera.chunks.iter().filter(|chunk| !layers.contains(&chunk.layer)).cloned().collect();
         gpu.expose(camera, &layers, viewport, rows, *tint, |light| {
-            self.expose_pieces(exposure, &rest, output, &|band, pixels| {
+            self.expose_chunks(exposure, &rest, output, &|band, pixels| {
                 band.add(&light[(band.top as usize - rows.start) * band.width..]);
                 finish(band, pixels);
             });
@@ -75,22 +76,22 @@ impl Film {
     }
 
     /// A band gets its marks in a fixed order from one task at a time, so the threads cannot change the result.
-    fn expose_pieces<P: Send>(
+    fn expose_chunks<P: Send>(
         &mut self,
         exposure: &Exposure,
-        pieces: &[Piece],
+        chunks: &[Chunk],
         output: &mut [P],
         finish: &(dyn Fn(&mut Band, &mut [P]) + Sync),
     ) {
         let (width, top) = (exposure.viewport.size.x as usize, exposure.rows.start);
-        let faces = pieces.iter().take_while(|piece| piece.part == Part::Triangles).count();
-        let (first, rest) = pieces.split_at(pieces.len().min(faces + BATCH));
+        let faces = chunks.iter().take_while(|chunk| chunk.primitive == Primitive::Triangles).count();
+        let (first, rest) = chunks.split_at(chunks.len().min(faces + BATCH));
         let output = output.par_chunks_mut(width * ROWS).with_max_len(1).enumerate();
 
         let bins = sort(&mut self.bins, exposure, first);
         if rest.is_empty() {
             return output.for_each(|(number, rows)| {
-                DESK.with_borrow_mut(|Desk { band, depths, .. }| {
+                SCRATCH.with_borrow_mut(|Scratch { band, depths, .. }| {
                     band.start(top + number * ROWS, width);
                     draw(band, depths, bins, number, exposure);
                     finish(band, rows);
@@ -103,7 +104,7 @@ impl Film {
         let mut draw_all = |bins: &[Bins]| {
             self.bands.par_iter_mut().with_max_len(1).enumerate().for_each(|(number, band)| {
                 band.warm();
-                DESK.with_borrow_mut(|desk| draw(band, &mut desk.depths, bins, number, exposure));
+                SCRATCH.with_borrow_mut(|scratch| draw(band, &mut scratch.depths, bins, number, exposure));
             });
         };
         draw_all(bins);
@@ -115,20 +116,20 @@ impl Film {
     }
 }
 
-fn sort<'a>(bins: &'a mut Vec<Bins>, exposure: &Exposure, pieces: &[Piece]) -> &'a [Bins] {
-    bins.resize_with(bins.len().max(pieces.len()), Bins::default);
-    bins.par_iter_mut().zip(pieces).with_max_len(1).for_each(|(bins, piece)| {
-        DESK.with_borrow_mut(|Desk { marks, slots, .. }| {
-            bins.is_backdrop = exposure.camera.shot.subjects[piece.layer].is_backdrop;
-            exposure.camera.project(piece, exposure.viewport, marks);
+fn sort<'a>(bins: &'a mut Vec<Bins>, exposure: &Exposure, chunks: &[Chunk]) -> &'a [Bins] {
+    bins.resize_with(bins.len().max(chunks.len()), Bins::default);
+    bins.par_iter_mut().zip(chunks).with_max_len(1).for_each(|(bins, chunk)| {
+        SCRATCH.with_borrow_mut(|Scratch { marks, slots, .. }| {
+            bins.is_backdrop = exposure.camera.frame.layers[chunk.layer].is_backdrop;
+            exposure.camera.project(chunk, exposure.viewport, marks);
             dispatch!(Level::new(), _ => bins.fill(marks, &exposure.rows, slots));
         });
     });
-    &bins[..pieces.len()]
+    &bins[..chunks.len()]
 }
 
 fn draw(band: &mut Band, depths: &mut DepthBuffer, bins: &[Bins], number: usize, exposure: &Exposure) {
-    let lens = &exposure.camera.shot.lens;
+    let lens = &exposure.camera.frame.lens;
     // With a dot for every other cell, few cells stay dark.
     let dots: usize = bins.iter().map(|bins| bins.dots.short(number).len()).sum();
     band.is_full |= exposure.is_full || 2 * dots > band.width * ROWS / (CELL * CELL);

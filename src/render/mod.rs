@@ -17,7 +17,6 @@ mod stroke;
 use std::ops::Range;
 
 use band::{Band, ROWS};
-pub(crate) use develop::Light;
 pub use device::Device;
 use film::{Exposure, Film};
 use glow::Glow;
@@ -25,21 +24,15 @@ use gpu::Gpu;
 pub(crate) use pixel::BAYER;
 pub use pixel::Pixel;
 
-use crate::camera::{Camera, Shot};
+use crate::camera::Camera;
 use crate::error::Result;
+use crate::frame::Frame;
 use crate::recipe::Size;
 
 /// The most pixels that are exposed at once. A 4K frame is one strip.
 const STRIP: usize = 3840 * 2176;
 /// Every strip but the last has a multiple of this many rows: whole bands, and whole blocks for any encoder.
 const STRIP_ROWS: usize = 2 * ROWS;
-
-/// One moment of a recipe, ready to be drawn at any size. It is cheap to clone and to send to another thread.
-#[derive(Clone, Debug)]
-pub struct Frame {
-    pub(crate) shot: Shot,
-    pub(crate) light: Light,
-}
 
 /// Draws frames, on all cores. Keep one for many frames: it holds buffers, though nothing that reaches a picture.
 ///
@@ -77,12 +70,12 @@ impl Renderer {
     /// Only a GPU can fail.
     pub fn render<P: Pixel>(&mut self, frame: &Frame, size: Size, pixels: &mut Vec<P>) -> Result<()> {
         pixels.resize(size.pixels(), P::zeroed());
-        let (camera, width) = (Camera::new(&frame.shot, size), size.width() as usize);
+        let (camera, width) = (Camera::new(frame, size), size.width() as usize);
         // One scope for all the steps, so that the threads stay awake between them.
         rayon::scope(|_| {
-            self.prepare_glow(&camera, &frame.light)?;
+            self.prepare_glow(&camera)?;
             strips(size).try_for_each(|rows| {
-                self.strip(&camera, &frame.light, rows.clone(), &mut pixels[rows.start * width..rows.end * width])
+                self.strip(&camera, rows.clone(), &mut pixels[rows.start * width..rows.end * width])
             })
         })
     }
@@ -97,19 +90,19 @@ impl Renderer {
         size: Size,
         mut take: impl FnMut(&[P]) -> Result<()>,
     ) -> Result<()> {
-        let camera = Camera::new(&frame.shot, size);
-        self.prepare_glow(&camera, &frame.light)?;
+        let camera = Camera::new(frame, size);
+        self.prepare_glow(&camera)?;
         let mut pixels = Vec::new();
         strips(size).try_for_each(|rows| {
             pixels.resize(rows.len() * size.width() as usize, P::zeroed());
-            self.strip(&camera, &frame.light, rows, &mut pixels)?;
+            self.strip(&camera, rows, &mut pixels)?;
             take(&pixels)
         })
     }
 
     /// Makes `auto` choose for good by one frame, and returns the device.
     pub(crate) fn settle(&mut self, frame: &Frame, size: Size) -> Device {
-        self.device = if self.uses_gpu(&Camera::new(&frame.shot, size)) { Device::Gpu } else { Device::Cpu };
+        self.device = if self.uses_gpu(&Camera::new(frame, size)) { Device::Gpu } else { Device::Cpu };
         self.device
     }
 
@@ -124,7 +117,8 @@ impl Renderer {
         self.gpu.is_some()
     }
 
-    fn prepare_glow(&mut self, camera: &Camera, light: &Light) -> Result<()> {
+    fn prepare_glow(&mut self, camera: &Camera) -> Result<()> {
+        let light = &camera.frame.compositing;
         if light.glow == 0.0 {
             return Ok(());
         }
@@ -137,8 +131,9 @@ impl Renderer {
         Ok(())
     }
 
-    fn strip<P: Pixel>(&mut self, camera: &Camera, light: &Light, rows: Range<usize>, pixels: &mut [P]) -> Result<()> {
+    fn strip<P: Pixel>(&mut self, camera: &Camera, rows: Range<usize>, pixels: &mut [P]) -> Result<()> {
         let gpu = self.uses_gpu(camera).then_some(self.gpu.as_mut()).flatten();
+        let light = &camera.frame.compositing;
         let exposure =
             Exposure { camera, viewport: &camera.viewport, rows, tint: light.tint(), is_full: light.glow != 0.0 };
         self.film.expose(&exposure, gpu, pixels, |band, pixels| {

@@ -12,18 +12,23 @@ pub struct Channels<S: Simd>(pub(super) [f32x16<S>; 4]);
 ///
 /// `[u8; 4]` and `[u16; 4]` are sRGB with straight alpha. `[f32; 4]` is linear light before the tone map, with
 /// premultiplied alpha.
-pub trait Pixel: Pod + Send + Sync {
-    #[doc(hidden)]
+pub trait Pixel: Pack {}
+
+impl Pixel for [u8; 4] {}
+impl Pixel for [u16; 4] {}
+impl Pixel for [f32; 4] {}
+
+/// It is not exported, which seals [`Pixel`] and keeps the vector types out of the public API.
+pub trait Pack: Pod + Send + Sync {
     const LINEAR: bool = false;
 
-    #[doc(hidden)]
     fn pack<S: Simd>(channels: Channels<S>) -> [Self; 16];
 }
 
 /// An ordered dither. It stands still, so it does not shimmer, and it costs a compressor little.
 pub(crate) const BAYER: [u8; 16] = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];
 
-impl Pixel for [u8; 4] {
+impl Pack for [u8; 4] {
     #[inline(always)]
     fn pack<S: Simd>(Channels(channels): Channels<S>) -> [Self; 16] {
         // The thresholds keep clear of 0 and 1, so a colour that is exactly a level stays that level.
@@ -37,7 +42,7 @@ impl Pixel for [u8; 4] {
     }
 }
 
-impl Pixel for [u16; 4] {
+impl Pack for [u16; 4] {
     #[inline(always)]
     fn pack<S: Simd>(Channels(channels): Channels<S>) -> [Self; 16] {
         let mut pixels = [[0; 4]; 16];
@@ -49,7 +54,7 @@ impl Pixel for [u16; 4] {
     }
 }
 
-impl Pixel for [f32; 4] {
+impl Pack for [f32; 4] {
     const LINEAR: bool = true;
 
     #[inline(always)]

@@ -91,7 +91,7 @@ impl<S: Simd> Brush<'_, S> {
                 if is_abutting {
                     weights *= self.left_over(corner, from, &cuts[0]) * self.left_over(corner, to, &cuts[1]);
                 }
-                if self.band.is_walled(corner) {
+                if self.band.is_occluded(corner) {
                     let [start, end] = [from.z, to.z].map(|z| self.nearness(z));
                     weights *= self.band.unhidden(corner, share.mul_add(end - start, start));
                 }

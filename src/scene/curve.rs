@@ -3,13 +3,15 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use rayon::prelude::*;
 
-use super::survey::{HALF_SIZE, Outline};
+use super::fit::{Fit, HALF_SIZE, Outline};
+use super::geometry::{Geometry, Points, Sample};
+use super::point::Point;
+use super::random::Random;
 use super::trace::Trace;
-use super::{Geometry, Point, Random, Sample, Scene, Shape, Survey};
-use crate::recipe::shared::Sampling;
+use crate::parameter::shared::Sampling;
 
 type Disturbance = dyn Fn(DVec3, &mut Random) -> DVec3 + Send + Sync;
 
@@ -17,42 +19,21 @@ pub(crate) struct Curve {
     function: Box<dyn Fn(f64) -> DVec3 + Send + Sync>,
     /// It runs upwards.
     range: Range<f64>,
-    disturbance: Option<Box<Disturbance>>,
+    pub(super) disturbance: Option<Box<Disturbance>>,
     trace: OnceLock<Trace>,
 }
 
-/// A curve through the points that a function gives as t runs over a range.
-///
-/// It is centred, fitted and repeated as the rings of a tunnel. A value that is not finite, a jump or a pole breaks
-/// its line.
-///
-/// ```
-/// use starcurve::prelude::*;
-///
-/// let lissajous = curve(0.0..TAU, |t| ((3.0 * t).sin(), (2.0 * t).sin()));
-/// ```
-pub fn curve<P: Point>(range: Range<f64>, function: impl Fn(f64) -> P + Send + Sync + 'static) -> Scene {
-    let direction = (range.end - range.start).signum();
-    let curve = Curve {
-        function: Box::new(move |t| function(t * direction).position()),
-        range: range.start * direction..range.end * direction,
-        disturbance: None,
-        trace: OnceLock::new(),
-    };
-    Scene::of(Shape::Curve(curve), Vec3::Z)
-}
-
-impl Scene {
-    /// Moves each point of a curve once it is sampled. The points come fitted to the cube from −1 to 1.
-    pub fn disturbed(mut self, change: impl Fn(DVec3, &mut Random) -> DVec3 + Send + Sync + 'static) -> Self {
-        if let Shape::Curve(curve) = &mut self.layers[0].shape {
-            curve.disturbance = Some(Box::new(change));
-        }
-        self
-    }
-}
-
 impl Curve {
+    pub(super) fn new<P: Point>(range: Range<f64>, function: impl Fn(f64) -> P + Send + Sync + 'static) -> Self {
+        let direction = (range.end - range.start).signum();
+        Self {
+            function: Box::new(move |t| function(t * direction).position()),
+            range: range.start * direction..range.end * direction,
+            disturbance: None,
+            trace: OnceLock::new(),
+        }
+    }
+
     fn trace(&self) -> &Trace {
         // Not `get_or_init`, which would hold its lock while the trace hands work to other threads.
         self.trace.get().unwrap_or_else(|| {
@@ -74,7 +55,7 @@ impl Curve {
         Outline { line: Some((trace.length(), balance)), is_closed: trace.is_closed(), ..Outline::of_solid(points) }
     }
 
-    pub(super) fn build(&self, sample: &Sample, survey: &Survey) -> Geometry {
+    pub(super) fn build(&self, sample: &Sample, fit: &Fit) -> Geometry {
         let trace = self.trace();
         let [first, .., last] = trace.nodes[..] else { return Geometry::default() };
         // A closed curve's last point would be its first again.
@@ -89,19 +70,19 @@ impl Curve {
             .into_par_iter()
             .with_min_len(2048)
             .filter_map(find)
-            .map(|(point, branch)| (survey.place(point, sample.fit), branch))
+            .map(|(point, branch)| (fit.place(point, sample.is_fitted), branch))
             .filter(|(position, _)| position.is_finite())
             .unzip();
 
         if let Some(change) = &self.disturbance {
-            let mut random = Random::new(sample.seed, u64::from(sample.layer));
+            let mut random = Random::new(sample.seed, u64::from(sample.stream));
             for position in &mut positions {
                 *position = (change(position.as_dvec3() / HALF_SIZE, &mut random) * HALF_SIZE).as_vec3();
             }
         }
 
         let count = positions.len() as u32;
-        let geometry = Geometry::from(positions.into_iter().collect::<super::Points>());
+        let geometry = Geometry::from(positions.into_iter().collect::<Points>());
         if !sample.style.has_lines() {
             return geometry;
         }

@@ -8,9 +8,11 @@ const SAMPLES: usize = 1 << 17;
 const CELLS: usize = 64;
 /// The fewest points to a cell, on average. With fewer, two corners that happen to line up would look like a crowd.
 const IN_CELL: usize = 16;
-/// An outlier is this many times as far from the middle as three quarters of the points are. No bell curve of a
+/// An outlier is this many times as far from the middle as seven eighths of the points are. No bell curve of a
 /// billion points reaches that.
 const FAR: f64 = 4.0;
+/// Outliers are left out only if one is so many times as far that the rest would be a spot.
+const VERY_FAR: f64 = 16.0;
 
 /// How much of the picture a shape's marks cover around a typical point, in the shape's own coordinates.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,7 +35,16 @@ impl Density {
             let cell = |point: &DVec3| axes.map(|axis| (((point[axis] - low[axis]) / side) as usize).min(cells - 1));
             let mut counts = vec![[0_u32; CELLS]; CELLS];
             samples.iter().map(cell).for_each(|[column, row]| counts[row][column] += 1);
-            quantile(samples.iter().map(cell).map(|[column, row]| f64::from(counts[row][column] - 1)).collect(), 0.5)
+            // A heap of points in a few cells, such as a scan's holes at 0,0,0, must not darken all the rest.
+            let mut counts: Vec<_> = counts.into_iter().flatten().filter(|count| *count > 0).map(f64::from).collect();
+            counts.sort_unstable_by(f64::total_cmp);
+            let most = counts.get(counts.len().saturating_sub(1) * 15 / 16).copied().unwrap_or(0.0);
+            let mut left = counts.iter().map(|count| count.min(most)).sum::<f64>() / 2.0;
+            let median = counts.iter().find(|count| {
+                left -= count.min(most);
+                left < 0.0
+            });
+            median.map_or(0.0, |count| count - 1.0)
         });
         let fewest = neighbours.into_iter().fold(f64::MAX, f64::min);
         let per_area = fewest * (points.len() as f64 / samples.len() as f64) / (side * side);
@@ -49,8 +60,14 @@ impl Density {
 pub(super) fn without_outliers(points: &[DVec3]) -> Vec<DVec3> {
     let samples = sample(points);
     let middle = DVec3::from([0, 1, 2].map(|axis| quantile(samples.iter().map(|point| point[axis]).collect(), 0.5)));
-    let bulk = quantile(samples.iter().map(|point| point.distance(middle)).collect(), 0.75);
-    points.iter().copied().filter(|point| bulk == 0.0 || point.distance(middle) <= FAR * bulk).collect()
+    let bulk = quantile(samples.iter().map(|point| point.distance(middle)).collect(), 0.875);
+    // A path, such as a spiral, gets far in small steps, and is all one shape.
+    let leaps = |[before, point]: [&DVec3; 2]| {
+        let farther = before.distance(middle).max(point.distance(middle));
+        farther > VERY_FAR * bulk && before.distance(*point) > farther / 2.0
+    };
+    let has_outliers = bulk > 0.0 && points.array_windows().map(<[_; 2]>::each_ref).any(leaps);
+    points.iter().copied().filter(|point| !has_outliers || point.distance(middle) <= FAR * bulk).collect()
 }
 
 /// Picked at steps of the golden ratio, which no order in a file keeps in step with.

@@ -9,14 +9,14 @@ const TOLERANCE: f64 = 1.0 / 256.0;
 
 /// The part of space in which a curve is drawn: all of it, unless the curve has a pole.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Window {
+pub(super) struct Region {
     low: DVec3,
     high: DVec3,
     /// The longest step that follows the curve closely enough.
     pub tolerance: f64,
 }
 
-impl Window {
+impl Region {
     /// From samples that are at most `step` apart, as t and the point. Nothing, if none is finite.
     pub fn new(
         function: impl Fn(f64) -> DVec3,

@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use glam::{Mat3, Vec3};
 
-use crate::recipe::shared::{Sampling, Style};
+use crate::parameter::shared::{Sampling, Style};
 
 /// How to sample a shape. While this and the shape stay the same, so does the geometry.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sample {
     pub count: usize,
     pub seed: u64,
-    /// The layer's number, so that two fields of one seed differ.
-    pub layer: u32,
+    /// The part's number in its scene, so that two fields of one sketch differ.
+    pub stream: u32,
     pub sampling: Sampling,
-    pub fit: bool,
+    pub is_fitted: bool,
     /// From a file's space to ours.
     pub axes: Mat3,
     pub style: Style,
@@ -36,7 +36,7 @@ pub(crate) struct Geometry {
     pub points: Points,
     /// The points of each path in turn. A curve's are in order along it.
     pub route: Vec<u32>,
-    pub paths: Vec<Path>,
+    pub paths: Vec<Polyline>,
     pub triangles: Vec<Triangle>,
     /// The lowest and the highest corner of a box around the points.
     pub bounds: [Vec3; 2],
@@ -64,7 +64,7 @@ pub(crate) struct Points {
 
 /// A line through some points. Each edge is in one path.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Path {
+pub(crate) struct Polyline {
     /// Its part of the route.
     pub stops: Range<usize>,
     pub ends: [End; 2],

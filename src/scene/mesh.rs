@@ -1,80 +1,25 @@
-//! Vertices, and the faces and lines between them.
+//! A shape that is given vertex by vertex.
 
-use glam::{DVec3, Mat3, Vec3};
+use std::sync::Arc;
 
-use super::density::{Density, without_outliers};
-use super::survey::Outline;
+use super::chains::Chains;
+use super::mesh_data::MeshData;
+use super::point::Point;
 use super::topology::hull;
-use super::{Flow, Geometry, Point, Points, Scene, Shape};
-use crate::error::{Error, Result};
-use crate::limits;
-use crate::recipe::shared::{Style, Up};
 
-/// A shape made of vertices. With no faces and no lines it is a cloud of points.
+/// A shape made of vertices. With no faces and no lines it is a cloud of points. A clone shares its data.
+///
+/// ```
+/// use starcurve::prelude::*;
+///
+/// let triangle = Mesh::of_points([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)])
+///     .with_lines([[0, 1, 2, 0]])
+///     .with_colors([[255, 0, 0], [0, 255, 0], [0, 0, 255]])
+///     .with_sizes([1.0, 2.0, 3.0]);
+/// let scene = mesh(triangle).with("style", "nodes");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Mesh {
-    /// Every coordinate is finite.
-    pub(crate) vertices: Vec<DVec3>,
-    /// In sRGB: one for each vertex, or none.
-    pub(crate) colors: Vec<[u8; 3]>,
-    /// Factors on the radius: one for each vertex, or none.
-    pub(crate) sizes: Vec<f32>,
-    /// Polygons, each closed by an edge from its last vertex to its first.
-    pub(crate) faces: Chains,
-    /// Open polylines.
-    pub(crate) lines: Chains,
-    /// Whether its one line only joins a cloud's points in their order.
-    pub(crate) is_joined_cloud: bool,
-    /// Only a mesh from a file has them.
-    pub(crate) axes: Option<Axes>,
-    /// What its reader has to tell the user.
-    pub(crate) notes: Vec<String>,
-}
-
-/// The space that a file's coordinates are in. Ours is left-handed, with y up.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Axes {
-    pub is_right_handed: bool,
-    pub up: Up,
-}
-
-impl Axes {
-    /// From this space to ours. The side that modelling programs call the front faces the viewer.
-    pub fn to_ours(self) -> Mat3 {
-        let [x, y, z] = Vec3::AXES;
-        let upright = match self.up {
-            Up::X => Mat3::from_cols(y, -x, z),
-            Up::Y => Mat3::IDENTITY,
-            Up::Z => Mat3::from_cols(x, -z, y),
-            Up::MinusX => Mat3::from_cols(-y, x, z),
-            Up::MinusY => Mat3::from_cols(x, -y, -z),
-            Up::MinusZ => Mat3::from_cols(x, z, -y),
-        };
-        Mat3::from_cols(x, y, if self.is_right_handed { -z } else { z }) * upright
-    }
-}
-
-/// A mesh that is centred, fitted and stands at the origin.
-pub fn mesh(mesh: Mesh) -> Scene {
-    let style = if mesh.lines.len() + mesh.faces.len() == 0 { "dots" } else { "lines" };
-    Scene::of(Shape::Mesh(mesh, Flow::Stands), Vec3::Y).exhibited().with("style", style)
-}
-
-/// A mesh's vertices, which fly towards the viewer and wrap. Lines join them in their order.
-pub fn points(mut mesh: Mesh) -> Scene {
-    if mesh.lines.len() + mesh.faces.len() == 0 {
-        mesh.lines.push(0..mesh.vertices.len() as u32);
-        mesh.is_joined_cloud = true;
-    }
-    Scene::of(Shape::Mesh(mesh, Flow::Points), Vec3::Z)
-}
-
-impl Scene {
-    /// The defaults for something that stands: one slow turn, seen from a little above.
-    pub(super) fn exhibited(self) -> Self {
-        self.with("pitch", -18).with("spin", 1).with("loop", 16).with("stars", 16_000)
-    }
-}
+pub struct Mesh(pub(crate) Arc<MeshData>);
 
 impl Mesh {
     /// A mesh of vertices, and of faces that each list the indices of their corners.
@@ -86,8 +31,7 @@ impl Mesh {
         faces: impl IntoIterator<Item = F>,
     ) -> Self {
         let mut mesh = Self::of_points(vertices);
-        faces.into_iter().for_each(|face| mesh.faces.push(face));
-        assert!(mesh.faces.indices.iter().all(|&index| (index as usize) < mesh.vertices.len()), "no such vertex");
+        mesh.data().faces = mesh.chains(faces);
         mesh
     }
 
@@ -98,7 +42,7 @@ impl Mesh {
     pub fn of_points(vertices: impl IntoIterator<Item = impl Point>) -> Self {
         let vertices: Vec<_> = vertices.into_iter().map(Point::position).collect();
         assert!(vertices.iter().all(|vertex| vertex.is_finite()), "a vertex is not finite");
-        Self { vertices, ..Self::default() }
+        Self(Arc::new(MeshData { vertices, ..MeshData::default() }))
     }
 
     /// The box between two opposite corners.
@@ -114,66 +58,51 @@ impl Mesh {
     /// If a coordinate is not finite.
     pub fn convex(corners: impl IntoIterator<Item = impl Point>) -> Self {
         let mut mesh = Self::of_points(corners);
-        mesh.faces = hull(&mesh.vertices);
+        mesh.data().faces = hull(&mesh.0.vertices);
         mesh
     }
 
-    /// The points that it is fitted by: all of them, unless it is a cloud with a few far from the rest.
-    pub(super) fn outline(&self) -> Outline {
-        let is_cloud = self.is_joined_cloud || self.lines.len() + self.faces.len() == 0;
-        let points = if is_cloud { without_outliers(&self.vertices) } else { self.vertices.clone() };
-        let length = |chain: &[u32]| -> f64 {
-            chain
-                .array_windows()
-                .map(|ends| ends.map(|end| self.vertices[end as usize]))
-                .map(|[a, b]| a.distance(b))
-                .sum()
-        };
-        // An edge is mostly shared by two faces, and a face's last side is about as long as its others.
-        let sides =
-            self.faces.iter().map(|face| length(face) * face.len() as f64 / (2.0 * face.len() as f64 - 2.0).max(1.0));
-        let edges = sides.chain(self.lines.iter().map(length)).sum::<f64>();
-        let density = Density::of(&points, &self.sizes, edges / self.vertices.len().max(1) as f64);
-        Outline { outliers: self.vertices.len() - points.len(), density, ..Outline::of_solid(points) }
+    /// The same mesh with these lines, each of which lists the indices of the vertices that it runs through.
+    ///
+    /// # Panics
+    /// If an index is out of range.
+    #[must_use]
+    pub fn with_lines<L: IntoIterator<Item = u32>>(mut self, lines: impl IntoIterator<Item = L>) -> Self {
+        self.data().lines = self.chains(lines);
+        self
     }
 
-    pub(super) fn build(&self, style: Style, place: impl Fn(DVec3) -> Vec3) -> Result<Geometry> {
-        let points = self.vertices.iter().map(|&vertex| place(vertex)).collect();
-        let geometry = Geometry::from(Points { size: self.sizes.clone(), color: self.colors.clone(), ..points });
-        Ok(match style {
-            Style::Dots | Style::Squares => geometry,
-            Style::Lines | Style::Nodes => geometry.with_edges(&within_limit(self.edges())?),
-            Style::Solid => Geometry { triangles: within_limit(self.triangles())?, ..geometry },
-        })
-    }
-}
-
-fn within_limit<T>(parts: Vec<T>) -> Result<Vec<T>> {
-    match parts.len() > limits::FACES {
-        true => Err(Error::usage(format!("a layer may have {} edges or triangles at most", limits::FACES))),
-        false => Ok(parts),
-    }
-}
-
-/// Lists of vertex indices, stored end to end.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Chains {
-    indices: Vec<u32>,
-    ends: Vec<usize>,
-}
-
-impl Chains {
-    pub fn push(&mut self, chain: impl IntoIterator<Item = u32>) {
-        self.indices.extend(chain);
-        self.ends.push(self.indices.len());
+    /// The same mesh with an sRGB colour for each vertex.
+    ///
+    /// # Panics
+    /// If there are more colours than vertices, or fewer.
+    #[must_use]
+    pub fn with_colors(mut self, colors: impl IntoIterator<Item = [u8; 3]>) -> Self {
+        self.data().colors = colors.into_iter().collect();
+        assert_eq!(self.0.colors.len(), self.0.vertices.len(), "each vertex needs one colour");
+        self
     }
 
-    pub fn len(&self) -> usize {
-        self.ends.len()
+    /// The same mesh with a factor on the radius at each vertex.
+    ///
+    /// # Panics
+    /// If there are more sizes than vertices, or fewer, or one is negative or not finite.
+    #[must_use]
+    pub fn with_sizes(mut self, sizes: impl IntoIterator<Item = f64>) -> Self {
+        self.data().sizes = sizes.into_iter().map(|size| size as f32).collect();
+        assert_eq!(self.0.sizes.len(), self.0.vertices.len(), "each vertex needs one size");
+        assert!(self.0.sizes.iter().all(|size| (0.0..=f32::MAX).contains(size)), "a size is negative or not finite");
+        self
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
-        let starts = std::iter::once(&0).chain(&self.ends);
-        starts.zip(&self.ends).map(|(&start, &end)| &self.indices[start..end])
+    fn data(&mut self) -> &mut MeshData {
+        Arc::make_mut(&mut self.0)
+    }
+
+    fn chains<C: IntoIterator<Item = u32>>(&self, lists: impl IntoIterator<Item = C>) -> Chains {
+        let mut chains = Chains::default();
+        lists.into_iter().for_each(|list| chains.push(list));
+        assert!(chains.indices.iter().all(|&index| (index as usize) < self.0.vertices.len()), "no such vertex");
+        chains
     }
 }

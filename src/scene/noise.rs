@@ -6,7 +6,7 @@ use glam::{DVec3, UVec3};
 use noise::{NoiseFn, Simplex};
 use rayon::prelude::*;
 
-use super::Point;
+use super::point::Point;
 
 /// Samples along each side of the cube.
 const SIDE: u32 = 32;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{End, Geometry, Path, Points};
+use super::geometry::{End, Geometry, Points, Polyline};
 
 /// The most edges at a point among which the straightest way through is sought.
 const CANDIDATES: usize = 6;
@@ -49,7 +49,7 @@ impl Geometry {
         loop {
             let (stops, end) =
                 if line.len() > LONGEST + 3 { (&line[..LONGEST + 2], End::Continued) } else { (line, last) };
-            self.paths.push(Path { stops: self.route.len()..self.route.len() + stops.len(), ends: [start, end] });
+            self.paths.push(Polyline { stops: self.route.len()..self.route.len() + stops.len(), ends: [start, end] });
             self.route.extend(stops);
             if stops.len() == line.len() {
                 return;

@@ -1,12 +1,16 @@
 //! The kinds of shape, and what each can do.
 
+use std::sync::Arc;
+
+use super::axes::Axes;
 use super::curve::Curve;
 use super::field::Field;
+use super::fit::{Fit, HALF_SIZE, Outline};
+use super::geometry::{Geometry, Sample};
+use super::mesh_data::MeshData;
 use super::surface::{Surface, Terrain, check_grid};
-use super::survey::Outline;
-use super::{Axes, Geometry, HALF_SIZE, Mesh, Sample, Survey};
 use crate::error::{Error, Result};
-use crate::recipe::shared::Style;
+use crate::parameter::shared::Style;
 
 /// A shape as a sketch describes it, before it is sampled.
 pub(crate) enum Shape {
@@ -14,43 +18,27 @@ pub(crate) enum Shape {
     Field(Field),
     Surface(Surface),
     Terrain(Terrain),
-    Mesh(Mesh, Flow),
-}
-
-/// What a shape does when the camera travels.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Flow {
-    /// It stays at the origin.
-    Stands,
-    /// It is repeated as the rings of a tunnel.
-    Rings,
-    /// Its points wrap at the eye. Their z is stretched from the tile's length to the depth.
-    Field { tiled: bool },
-    /// Its points wrap at the eye. Their z is in units.
-    Points,
-    /// It is repeated whole, along x and z. Its z is stretched as a field's is.
-    Ground,
+    Mesh {
+        mesh: Arc<MeshData>,
+        /// Whether a line may join a cloud's points.
+        joins_in_order: bool,
+    },
 }
 
 impl Shape {
-    pub fn flow(&self) -> Flow {
-        match self {
-            Self::Curve(_) => Flow::Rings,
-            Self::Field(field) => field.flow,
-            Self::Surface(_) => Flow::Stands,
-            Self::Terrain(_) => Flow::Ground,
-            Self::Mesh(_, flow) => *flow,
-        }
+    /// Its own colours in sRGB, if it has any.
+    pub fn colors(&self) -> &[[u8; 3]] {
+        if let Self::Mesh { mesh, .. } = self { &mesh.colors } else { &[] }
     }
 
-    /// Whether it has colours of its own.
-    pub fn is_colored(&self) -> bool {
-        matches!(self, Self::Mesh(mesh, _) if !mesh.colors.is_empty())
+    /// Whether it is sure to be the same as another. Of functions, that cannot be told.
+    pub fn is_same(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Mesh { mesh, .. }, Self::Mesh { mesh: other, .. }) if Arc::ptr_eq(mesh, other))
     }
 
     /// The space of the file that it came from.
     pub fn axes(&self) -> Option<Axes> {
-        if let Self::Mesh(mesh, _) = self { mesh.axes } else { None }
+        if let Self::Mesh { mesh, .. } = self { mesh.axes } else { None }
     }
 
     /// Refuses a grid that is too large, before it is made.
@@ -67,7 +55,7 @@ impl Shape {
         match self {
             Self::Curve(curve) => curve.outline(),
             Self::Surface(surface) => surface.outline(),
-            Self::Mesh(mesh, _) => mesh.outline(),
+            Self::Mesh { mesh, .. } => mesh.outline(),
             Self::Field(_) | Self::Terrain(_) => Outline::default(),
         }
     }
@@ -78,7 +66,7 @@ impl Shape {
             Self::Curve(_) => (true, false),
             Self::Field(_) => (false, false),
             Self::Surface(_) | Self::Terrain(_) => (true, true),
-            Self::Mesh(mesh, _) => (mesh.lines.len() + mesh.faces.len() > 0, mesh.faces.len() > 0),
+            Self::Mesh { mesh, joins_in_order } => (*joins_in_order || !mesh.is_cloud(), mesh.faces.len() > 0),
         };
         match style {
             Style::Solid if !has_faces => Err(Error::usage("style=solid: this shape has no faces; try `dots`")),
@@ -89,16 +77,16 @@ impl Shape {
         }
     }
 
-    pub fn build(&self, sample: &Sample, survey: &Survey) -> Result<Geometry> {
+    pub fn build(&self, sample: &Sample, fit: &Fit) -> Result<Geometry> {
         match self {
-            Self::Curve(curve) => Ok(curve.build(sample, survey)),
+            Self::Curve(curve) => Ok(curve.build(sample, fit)),
             Self::Field(field) => Ok(field.build(sample)),
-            Self::Surface(surface) => surface.build(sample, survey),
+            Self::Surface(surface) => surface.build(sample, fit),
             Self::Terrain(terrain) => terrain.build(sample),
-            Self::Mesh(mesh, _) => {
-                let geometry = mesh.build(sample.style, |vertex| sample.axes * survey.place(vertex, sample.fit))?;
+            Self::Mesh { mesh, .. } => {
+                let geometry = mesh.build(sample.style, |vertex| sample.axes * fit.place(vertex, sample.is_fitted))?;
                 // Outliers must not stretch the depth over which the palette is spread.
-                let most = if sample.fit && survey.outliers > 0 { HALF_SIZE as f32 } else { f32::MAX };
+                let most = if sample.is_fitted && fit.outliers > 0 { HALF_SIZE as f32 } else { f32::MAX };
                 Ok(Geometry { reach: geometry.reach.min(most), ..geometry })
             }
         }

@@ -1,46 +1,26 @@
 //! Parametric surfaces and landscapes.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use rayon::prelude::*;
 
-use super::survey::Outline;
-use super::{Geometry, Mesh, Point, Sample, Scene, Shape, Survey, TILE};
+use super::fit::{Fit, Outline};
+use super::geometry::{Geometry, Sample};
+use super::mesh_data::MeshData;
+use super::repeat::TILE;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::recipe::shared::Style;
+use crate::parameter::shared::Style;
 
 /// A function of two numbers that each run from 0 to 1.
-pub(crate) struct Surface(Box<dyn Fn(f64, f64) -> DVec3 + Send + Sync>);
+pub(crate) struct Surface(pub(super) Box<dyn Fn(f64, f64) -> DVec3 + Send + Sync>);
 
-pub(crate) struct Terrain(Box<dyn Fn(f64, f64) -> f64 + Send + Sync>);
-
-/// A surface through the points that a function gives as u and v run over their ranges.
-///
-/// It is centred, fitted and sampled on a grid of about `count` points, and stands at the origin.
-pub fn surface<P: Point>(
-    u: Range<f64>,
-    v: Range<f64>,
-    function: impl Fn(f64, f64) -> P + Send + Sync + 'static,
-) -> Scene {
-    let at = |range: &Range<f64>, share: f64| range.start + (range.end - range.start) * share;
-    let surface = Surface(Box::new(move |across, up| function(at(&u, across), at(&v, up)).position()));
-    Scene::of(Shape::Surface(surface), Vec3::Y).exhibited()
-}
-
-/// An endless landscape whose height, in units, is a function of x and z.
-///
-/// Both run from −1 to 1 over a tile of 5,760 by `depth` units, and the function should repeat beyond that, as
-/// [`Noise`](super::Noise) does.
-pub fn terrain(height: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> Scene {
-    Scene::of(Shape::Terrain(Terrain(Box::new(height))), Vec3::Z)
-}
+pub(crate) struct Terrain(pub(super) Box<dyn Fn(f64, f64) -> f64 + Send + Sync>);
 
 impl Surface {
-    pub(super) fn build(&self, sample: &Sample, survey: &Survey) -> Result<Geometry> {
-        self.mesh(sample.count).build(sample.style, |vertex| survey.place(vertex, sample.fit))
+    pub(super) fn build(&self, sample: &Sample, fit: &Fit) -> Result<Geometry> {
+        self.mesh(sample.count).build(sample.style, |vertex| fit.place(vertex, sample.is_fitted))
     }
 
     pub(super) fn outline(&self) -> Outline {
@@ -56,13 +36,13 @@ impl Surface {
     }
 
     /// A grid whose seams and poles are welded, so that no dot or edge is drawn twice.
-    fn mesh(&self, count: usize) -> Mesh {
+    fn mesh(&self, count: usize) -> MeshData {
         let [side, _] = Self::cells(count);
         let grid = grid([side, side], |u, v| self.0(u, v));
         let size =
             grid.iter().filter(|point| point.is_finite()).map(|point| point.abs().max_element()).fold(0.0, f64::max);
 
-        let (mut mesh, mut border) = (Mesh::default(), HashMap::new());
+        let (mut mesh, mut border) = (MeshData::default(), HashMap::new());
         let indices: Vec<Option<u32>> = (grid.iter().enumerate())
             .map(|(place, &point)| {
                 let mut add = || {
@@ -105,7 +85,7 @@ impl Terrain {
         });
 
         // The last row and column belong to the next tile, and are here only to be joined to.
-        let (mut mesh, stride) = (Mesh { vertices, ..Mesh::default() }, columns as u32 + 1);
+        let (mut mesh, stride) = (MeshData { vertices, ..MeshData::default() }, columns as u32 + 1);
         match sample.style {
             Style::Solid => quads([columns, rows]).for_each(|quad| mesh.faces.push(quad)),
             Style::Lines | Style::Nodes => {

@@ -3,48 +3,44 @@
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::geometry::Triangle;
-use super::mesh::Chains;
-use super::{Geometry, Mesh};
+use super::chains::Chains;
+use super::geometry::{Geometry, Triangle};
 
-impl Mesh {
-    /// Every edge of a face and every step of a line, once.
-    pub(super) fn edges(&self) -> Vec<[u32; 2]> {
-        let closing = self.faces.iter().filter_map(|face| Some([*face.last()?, *face.first()?]));
-        let steps = self.faces.iter().chain(self.lines.iter()).flat_map(|chain| chain.array_windows().copied());
-        let mut edges: Vec<_> =
-            steps.chain(closing).filter(|[a, b]| a != b).map(|[a, b]| [a.min(b), a.max(b)]).collect();
-        edges.par_sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
-        edges.dedup();
-        edges
-    }
+/// Every edge of a face and every step of a line, once.
+pub(super) fn edges(faces: &Chains, lines: &Chains) -> Vec<[u32; 2]> {
+    let closing = faces.iter().filter_map(|face| Some([*face.last()?, *face.first()?]));
+    let steps = faces.iter().chain(lines.iter()).flat_map(|chain| chain.array_windows().copied());
+    let mut edges: Vec<_> = steps.chain(closing).filter(|[a, b]| a != b).map(|[a, b]| [a.min(b), a.max(b)]).collect();
+    edges.par_sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
+    edges.dedup();
+    edges
+}
 
-    pub(super) fn triangles(&self) -> Vec<Triangle> {
-        let mut triangles = Vec::with_capacity(self.faces.len());
-        let (mut earcut, mut ears) = (earcut::Earcut::new(), Vec::<u32>::new());
-        for (face, corners) in (0..).zip(self.faces.iter().filter(|corners| corners.len() >= 3)) {
-            let vertex = |place: usize| self.vertices[corners[place % corners.len()] as usize];
-            let turn = |place: usize| (vertex(place + 1) - vertex(place)).cross(vertex(place + 2) - vertex(place + 1));
-            let normal: DVec3 =
-                (1..corners.len() - 1).map(|i| (vertex(i) - vertex(0)).cross(vertex(i + 1) - vertex(0))).sum();
-            ears.clear();
-            if corners.len() == 3 || (0..corners.len()).all(|place| turn(place).dot(normal) >= 0.0) {
-                ears.extend((2..corners.len() as u32).flat_map(|last| [0, last - 1, last]));
-            } else if corners.len() == 4 {
-                // The diagonal starts at the corner that turns the wrong way. This holds for a warped face too.
-                let is_odd = turn(0).dot(normal).min(turn(2).dot(normal)) < 0.0;
-                ears.extend(if is_odd { [1, 2, 3, 1, 3, 0] } else { [0, 1, 2, 0, 2, 3] });
-            } else {
-                // A fan would spill out of a concave face.
-                let (across, up) = normal.normalize_or(DVec3::Z).any_orthonormal_pair();
-                let flat = (0..corners.len()).map(|place| [across, up].map(|axis| axis.dot(vertex(place) - vertex(0))));
-                earcut.earcut(flat, &[], &mut ears);
-            }
-            let ears = ears.as_chunks().0.iter().map(|ear| ear.map(|place| corners[place as usize]));
-            triangles.extend(ears.map(|corners| Triangle { corners, face }));
+pub(super) fn triangles(vertices: &[DVec3], faces: &Chains) -> Vec<Triangle> {
+    let mut triangles = Vec::with_capacity(faces.len());
+    let (mut earcut, mut ears) = (earcut::Earcut::new(), Vec::<u32>::new());
+    for (face, corners) in (0..).zip(faces.iter().filter(|corners| corners.len() >= 3)) {
+        let vertex = |place: usize| vertices[corners[place % corners.len()] as usize];
+        let turn = |place: usize| (vertex(place + 1) - vertex(place)).cross(vertex(place + 2) - vertex(place + 1));
+        let normal: DVec3 =
+            (1..corners.len() - 1).map(|i| (vertex(i) - vertex(0)).cross(vertex(i + 1) - vertex(0))).sum();
+        ears.clear();
+        if corners.len() == 3 || (0..corners.len()).all(|place| turn(place).dot(normal) >= 0.0) {
+            ears.extend((2..corners.len() as u32).flat_map(|last| [0, last - 1, last]));
+        } else if corners.len() == 4 {
+            // The diagonal starts at the corner that turns the wrong way. This holds for a warped face too.
+            let is_odd = turn(0).dot(normal).min(turn(2).dot(normal)) < 0.0;
+            ears.extend(if is_odd { [1, 2, 3, 1, 3, 0] } else { [0, 1, 2, 0, 2, 3] });
+        } else {
+            // A fan would spill out of a concave face.
+            let (across, up) = normal.normalize_or(DVec3::Z).any_orthonormal_pair();
+            let flat = (0..corners.len()).map(|place| [across, up].map(|axis| axis.dot(vertex(place) - vertex(0))));
+            earcut.earcut(flat, &[], &mut ears);
         }
-        triangles
+        let ears = ears.as_chunks().0.iter().map(|ear| ear.map(|place| corners[place as usize]));
+        triangles.extend(ears.map(|corners| Triangle { corners, face }));
     }
+    triangles
 }
 
 /// The faces of the convex solid with these corners: the planes that have all the corners on one side.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::extent::Window;
+use super::extent::Region;
 
 /// Equal steps of t in the first pass.
 const STEPS: usize = 4096;
@@ -18,17 +18,17 @@ const SAMPLES: u32 = 128;
 /// A share of a step that no wave keeps in step with, as one may with a half.
 const IRRATIONAL: f64 = 0.381_966_011_250_105;
 
-type Function<'a> = &'a (dyn Fn(f64) -> DVec3 + Sync);
+type CurveFunction<'a> = &'a (dyn Fn(f64) -> DVec3 + Sync);
 
 /// A chain of short steps along a curve.
 #[derive(Debug, Default)]
 pub(super) struct Trace {
-    pub nodes: Vec<Node>,
-    window: Window,
+    pub nodes: Vec<Knot>,
+    region: Region,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
+pub(super) struct Knot {
     pub t: f64,
     pub point: DVec3,
     /// The distance along the curve, without its gaps.
@@ -54,16 +54,16 @@ pub(super) type Stop = (DVec3, Option<u32>);
 type Probe = (f64, Option<DVec3>);
 
 impl Trace {
-    pub fn new(function: Function, range: &Range<f64>) -> Self {
-        let Some((window, first)) = first_pass(function, range) else { return Self::default() };
-        let tracer = Tracer { function, window };
-        let probes: Vec<_> = first.iter().map(|&(t, point)| (t, window.admit(point))).collect();
+    pub fn new(function: CurveFunction, range: &Range<f64>) -> Self {
+        let Some((region, first)) = first_pass(function, range) else { return Self::default() };
+        let tracer = Tracer { function, region };
+        let probes: Vec<_> = first.iter().map(|&(t, point)| (t, region.admit(point))).collect();
         let refined = probes.par_windows(2).with_min_len(256).fold(Vec::new, |mut steps, pair| {
             tracer.follow([pair[0], pair[1]], &mut steps);
             steps
         });
 
-        let mut trace = Self { nodes: Vec::new(), window };
+        let mut trace = Self { nodes: Vec::new(), region };
         let rest = refined.collect::<Vec<_>>().into_iter().flatten();
         for ((t, point), link) in std::iter::once((probes[0], Link::Gap)).chain(rest) {
             point.into_iter().for_each(|point| trace.push(t, point, link));
@@ -84,7 +84,7 @@ impl Trace {
             Some(last) => (last.length + last.point.distance(point), last.branch),
             None => (0.0, 0),
         };
-        self.nodes.push(Node { t, point, length, branch, link });
+        self.nodes.push(Knot { t, point, length, branch, link });
     }
 
     pub fn length(&self) -> f64 {
@@ -97,7 +97,7 @@ impl Trace {
     }
 
     /// The point at a distance along the curve.
-    pub fn at_length(&self, function: Function, length: f64) -> Stop {
+    pub fn at_length(&self, function: CurveFunction, length: f64) -> Stop {
         let (from, to, share) = self.step_at(length, |node| node.length);
         let point = match to.link {
             Link::Bridged => from.point.lerp(to.point, share),
@@ -108,13 +108,13 @@ impl Trace {
     }
 
     /// The point at a value of t, unless that is far out towards a pole.
-    pub fn at_t(&self, function: Function, t: f64) -> Option<Stop> {
+    pub fn at_t(&self, function: CurveFunction, t: f64) -> Option<Stop> {
         let (_, to, share) = self.step_at(t, |node| node.t);
-        Some((self.window.admit(function(t))?, (to.link != Link::Gap || share == 1.0).then_some(to.branch)))
+        Some((self.region.admit(function(t))?, (to.link != Link::Gap || share == 1.0).then_some(to.branch)))
     }
 
     /// The step in which `measure`, which must grow along the curve, has a value, and the share of it up to there.
-    fn step_at(&self, value: f64, measure: impl Fn(&Node) -> f64) -> (&Node, &Node, f64) {
+    fn step_at(&self, value: f64, measure: impl Fn(&Knot) -> f64) -> (&Knot, &Knot, f64) {
         let next = self.nodes.partition_point(|node| measure(node) < value).min(self.nodes.len() - 1);
         let (from, to) = (&self.nodes[next.saturating_sub(1)], &self.nodes[next]);
         let share = (value - measure(from)) / (measure(to) - measure(from));
@@ -123,16 +123,16 @@ impl Trace {
 }
 
 /// Samples at equal steps or, if a wave hides its true size from those, at uneven ones.
-fn first_pass(function: Function, range: &Range<f64>) -> Option<(Window, Vec<(f64, DVec3)>)> {
+fn first_pass(function: CurveFunction, range: &Range<f64>) -> Option<(Region, Vec<(f64, DVec3)>)> {
     let step = (range.end - range.start) / STEPS as f64;
     let [even, uneven] = [0.0, 1.0].map(|unevenness| {
         let place = |index: usize| index as f64 - unevenness * ((index % STEPS) as f64 * IRRATIONAL).fract();
         let places = (0..STEPS + 1).into_par_iter().with_min_len(512).map(|index| range.start + step * place(index));
         let samples: Vec<_> = places.map(|t| (t, function(t))).collect();
-        Some((Window::new(function, &samples, range, step * (1.0 + unevenness))?, samples))
+        Some((Region::new(function, &samples, range, step * (1.0 + unevenness))?, samples))
     });
     match (&even, &uneven) {
-        (Some((even_window, _)), Some((window, _))) if window.is_larger_than(even_window) => uneven,
+        (Some((even_region, _)), Some((region, _))) if region.is_larger_than(even_region) => uneven,
         _ => even.or(uneven),
     }
 }
@@ -143,8 +143,8 @@ fn keeps_shrinking([wide, narrow, narrowest]: [f64; 3]) -> bool {
 }
 
 struct Tracer<'a> {
-    function: Function<'a>,
-    window: Window,
+    function: CurveFunction<'a>,
+    region: Region,
 }
 
 impl Tracer<'_> {
@@ -156,7 +156,7 @@ impl Tracer<'_> {
         }
         // The curve is too wild here to tell jumps from swings. Only a leap across a pole is sure to be a gap.
         steps.truncate(start);
-        let longest = if self.window.has_pole() { 32.0 * self.window.tolerance } else { f64::INFINITY };
+        let longest = if self.region.has_pole() { 32.0 * self.region.tolerance } else { f64::INFINITY };
         let uneven = (1..SAMPLES).map(|sample| f64::from(sample) - (f64::from(sample) * IRRATIONAL).fract());
         let mut last = from;
         for next in uneven.map(|place| self.between([from, to], place / f64::from(SAMPLES))).chain([to]) {
@@ -167,7 +167,7 @@ impl Tracer<'_> {
 
     /// Halves a step until its parts are short. Nothing, if the effort runs out.
     fn refine(&self, ends: [Probe; 2], halvings: u32, effort: &mut u32, steps: &mut Vec<(Probe, Link)>) -> Option<()> {
-        let ([from, to], tolerance) = (ends, self.window.tolerance);
+        let ([from, to], tolerance) = (ends, self.region.tolerance);
         // Two ends may be near only because the curve has swung out and back between them.
         let stays_near = || {
             let (middle, chord) = (self.between(ends, IRRATIONAL).1, from.1.zip(to.1));
@@ -205,7 +205,7 @@ impl Tracer<'_> {
 
     fn between(&self, [from, to]: [Probe; 2], share: f64) -> Probe {
         let t = from.0 * (1.0 - share) + to.0 * share;
-        (t, self.window.admit((self.function)(t)))
+        (t, self.region.admit((self.function)(t)))
     }
 }
 

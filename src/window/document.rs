@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::painter::guarded;
+use super::layers::address_in;
+use super::render_thread::guarded;
 use crate::error::{Error, Result};
 use crate::export::unused_path;
+use crate::input::{FileKind, is_song};
 use crate::library::Library;
+use crate::parameter::shared;
 use crate::player::Player;
-use crate::recipe::Recipe;
-use crate::scene::FileKind;
+use crate::recipe::{FILE, Preset, Recipe, is_preset};
 
 /// A recipe, and where it came from.
 #[derive(Clone, Debug)]
@@ -25,19 +27,18 @@ impl Document {
     pub fn open(&self, library: &Library, path: &Path) -> Result<Self> {
         let read = |source: &Path| {
             let stored = library.open(source)?;
-            // The panel must show any default that an export holds at its stored value, and only a player can tell.
-            let player = stored.record.as_ref().and_then(|_| guarded(|| library.play(&stored)).ok());
+            // Only a player can tell which defaults an export holds at their stored values, and which of a layer's
+            // values are for the whole picture.
+            let needs_player = stored.record.is_some() || stored.is_layered();
+            let player = needs_player.then(|| guarded(|| library.play(&stored)).ok()).flatten();
             let recipe = player.as_ref().map_or(&stored, Player::recipe).clone();
             Ok::<_, Error>(Self { source: source.to_owned(), recipe, stored })
         };
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let (mut opened, parameter) = match (FileKind::of(path), extension.to_str()) {
-            (Ok(FileKind::Table), _) => (read("points".as_ref())?, Some("file")),
-            (Ok(_), _) => (read("model".as_ref())?, Some("file")),
-            (_, Some("mp3" | "wav" | "flac" | "ogg" | "opus" | "m4a" | "aac" | "aiff")) => {
-                (self.clone(), Some("audio"))
-            }
-            _ => (read(path)?, None),
+        let (mut opened, parameter) = match FileKind::of(path) {
+            Ok(FileKind::Table) => (read("points".as_ref())?, Some(FILE)),
+            Ok(_) => (read("model".as_ref())?, Some(FILE)),
+            Err(_) if is_song(path) => (self.clone(), Some(&*shared::AUDIO.name)),
+            Err(_) => (read(path)?, None),
         };
         if let Some(name) = parameter {
             opened.recipe.set(name, path.display());
@@ -49,12 +50,20 @@ impl Document {
     /// Takes on what has changed in the source, and keeps the other values from the command line and the panel.
     pub fn updated(&self, stored: Recipe) -> Self {
         let before = &self.stored;
-        let mut recipe = if stored.sketch == before.sketch { self.recipe.clone() } else { stored.clone() };
-        for (name, _) in before.values().chain(stored.values()) {
-            match stored.get(name) {
-                text if text == before.get(name) => {}
-                Some(text) => recipe.set(name, text),
-                None => recipe.reset(name),
+        let mut recipe = if stored.bare() == before.bare() { self.recipe.clone() } else { stored.clone() };
+        for (address, ..) in before.entries().chain(stored.entries()) {
+            // A value for the whole picture may stand under a layer in the file, and is at the top level here.
+            let name = address.rsplit('.').next().filter(|name| shared::is_for_the_picture(name));
+            let ours = &match name.filter(|_| recipe.get(&address).is_none()) {
+                Some(name) => name.to_owned(),
+                None if stored.is_layered() => address.clone(),
+                // Layers may have been added to a file of one sketch.
+                None => address_in(&recipe, 0, &address),
+            };
+            match stored.get(&address) {
+                text if text == before.get(&address) => {}
+                Some(text) => recipe.set(ours, text),
+                None => recipe.reset(ours),
             }
         }
         recipe.size = if stored.size == before.size { self.recipe.size } else { stored.size };
@@ -64,47 +73,63 @@ impl Document {
 
     /// The preset file that it came from.
     pub fn preset(&self) -> Option<&Path> {
-        self.source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")).then_some(&self.source)
+        is_preset(&self.source).then_some(&self.source)
     }
 
     pub fn name(&self) -> String {
+        if self.source.extension().is_none() && self.recipe.bare() != self.stored.bare() {
+            return self.recipe.title();
+        }
         self.source.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// A name that no file has yet, beside the preset or else in the current folder.
-    pub fn unused_path(&self, extension: &str) -> PathBuf {
+    pub fn unused_path(&self, ending: &str) -> PathBuf {
         let name = self.name();
         // After `rose-2` comes `rose-3`.
         let series = name.rsplit_once('-').filter(|(_, number)| number.parse::<u8>().is_ok()).map(|(series, _)| series);
-        let series = series.filter(|series| self.source.with_file_name(format!("{series}.toml")).exists());
+        let series =
+            series.filter(|series| self.source.with_file_name(format!("{series}.{}", Preset::EXTENSION)).exists());
         let stem = self.preset().unwrap_or(Path::new("")).with_file_name(series.unwrap_or(&name));
-        unused_path(&stem.to_string_lossy(), &format!(".{extension}"))
+        unused_path(&stem.to_string_lossy(), ending)
+    }
+
+    pub fn unused_preset(&self) -> PathBuf {
+        self.unused_path(&format!(".{}", Preset::EXTENSION))
+    }
+
+    /// Where a preset with a name that the user has typed goes. With none, it gets one that is free.
+    pub fn new_preset(&self, name: &str) -> Result<PathBuf> {
+        let name = name.trim();
+        let file = if is_preset(name.as_ref()) { name.to_owned() } else { format!("{name}.{}", Preset::EXTENSION) };
+        match self.unused_preset().with_file_name(&file) {
+            _ if name.is_empty() => Ok(self.unused_preset()),
+            _ if name.contains(['/', '\\']) => Err(Error::usage("not saved: a preset's name cannot hold a slash")),
+            path if path.exists() => {
+                Err(Error::usage(format!("not saved: {file} exists already; choose another name")))
+            }
+            path => Ok(path),
+        }
     }
 }
 
 impl PartialEq for Document {
     fn eq(&self, other: &Self) -> bool {
-        self.source == other.source && are_alike(&self.recipe, &other.recipe)
+        self.source == other.source && self.recipe.is_like(&other.recipe)
     }
-}
-
-/// Whether two recipes make the same pictures, whoever typed their values.
-pub(super) fn are_alike(a: &Recipe, b: &Recipe) -> bool {
-    let covers = |a: &Recipe, b: &Recipe| a.values().all(|(name, text)| b.get(name) == Some(text));
-    (&a.sketch, a.size, a.fps) == (&b.sketch, b.size, b.fps) && covers(a, b) && covers(b, a)
 }
 
 /// A player's recipe, with only the values that do something and differ from their defaults.
 pub(super) fn essentials(player: &Player) -> Recipe {
     let given = player.recipe();
-    let mut recipe = Recipe::new(&given.sketch);
+    let mut recipe = given.bare();
     (recipe.size, recipe.fps) = (given.size, given.fps);
-    for reading in player.parameters().into_iter().filter(|reading| reading.text != reading.declaration.default) {
-        recipe.set(&reading.declaration.name, &reading.text);
+    for parameter in player.parameters().into_iter().filter(|parameter| parameter.value() != parameter.default()) {
+        recipe.set(&parameter.address(), parameter.value());
     }
     // What plays in silence now must not be refused, when it is reopened, for want of a song.
     if player.unheard().next().is_some() {
-        recipe.set("audio", "");
+        recipe.set(&shared::AUDIO.name, "");
     }
     recipe
 }
@@ -113,8 +138,14 @@ pub(super) fn essentials(player: &Player) -> Recipe {
 pub(super) fn command_line(player: &Player, time: f64) -> String {
     let recipe = essentials(player);
     let quoted = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
-    let mut words = vec!["starcurve export".to_owned(), quoted(&recipe.sketch)];
-    words.extend(recipe.values().map(|(name, text)| format!("{name}={}", quoted(text))));
+    let pair = |(name, text): (&str, &str)| format!("{name}={}", quoted(text));
+    let layers = recipe.layers().map(|layer| {
+        let name = layer.name.filter(|name| *name != layer.sketch).map(|name| ("name", name));
+        let values = name.into_iter().chain(layer.values.iter().map(|(name, text, _)| (name, text)));
+        [quoted(layer.sketch)].into_iter().chain(values.map(pair)).collect::<Vec<_>>().join(" ")
+    });
+    let mut words = vec!["starcurve export".to_owned(), layers.collect::<Vec<_>>().join(" + ")];
+    words.extend(recipe.values().filter(|_| recipe.is_layered()).map(pair));
     words.extend(recipe.size.map(|size| format!("--size {size}")));
     words.push(format!("--time {time}"));
     words.join(" ")
@@ -129,6 +160,13 @@ mod tests {
         let recipe = Recipe::new("rose").with("petals", 5).with("base", 2).with("fov", "wave(300, 600)");
         let line = command_line(&Library::default().play(&recipe).unwrap(), 1.5);
         assert_eq!(line, "starcurve export rose fov='wave(300, 600)' --time 1.5");
+    }
+
+    #[test]
+    fn a_command_line_joins_layers() {
+        let recipe = Recipe::new("rose").with("fov", 300).and(Recipe::new("heart").with("twist", 9).named("love"));
+        let line = command_line(&Library::default().play(&recipe).unwrap(), 0.0);
+        assert_eq!(line, "starcurve export rose + heart name=love twist=9 fov=300 --time 0");
     }
 
     #[test]

@@ -2,20 +2,25 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use super::layers::address_in;
+use super::surprise::surprise;
 use crate::error::{Error, Result};
+use crate::formula::{Formula, Moment};
+use crate::parameter::{Declaration, Kind, Number, Origin, Parameter, address, shared};
 use crate::player::Player;
-use crate::recipe::formula::Formula;
-use crate::recipe::{Declaration, Kind, Moment, Recipe, Size, shared};
+use crate::recipe::{Recipe, Size};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Edit {
     Set {
+        /// With its layer's in front, where there are several.
         name: String,
         text: String,
     },
     Reset(String),
     Size(Option<Size>),
     Reseed,
+    Surprise,
     /// In degrees.
     Orbit {
         yaw: f64,
@@ -33,67 +38,65 @@ impl Edit {
         match self {
             Self::Set { name, .. } => Some(name),
             Self::Orbit { .. } | Self::Zoom(_) | Self::Lens(_) => Some("the camera"),
-            Self::Reset(_) | Self::Size(_) | Self::Reseed => None,
+            Self::Reset(_) | Self::Size(_) | Self::Reseed | Self::Surprise => None,
         }
     }
 
-    /// `player` supplies the defaults.
-    pub fn apply(&self, recipe: &mut Recipe, player: &Player) -> Result<()> {
-        let parameters: Vec<_> = player.parameters().into_iter().map(|reading| &reading.declaration).collect();
-        let find = |name: &str| parameters.iter().copied().find(|declaration| declaration.name == name);
-        let in_force = |shared: &'static Declaration| find(&shared.name).unwrap_or(shared);
+    /// `player` supplies the defaults, and `layer` is the place of the one that is selected.
+    pub fn apply(&self, recipe: &mut Recipe, player: &Player, layer: usize) -> Result<()> {
+        let mut parameters = player.parameters();
+        parameters.retain(|it| it.is_for_the_picture() || it.address() == address_in(recipe, layer, it.name()));
+        let find = |shared: &Declaration| parameters.iter().copied().find(|parameter| parameter.is(shared));
+        let another = RandomState::new().hash_one(());
         match *self {
             Self::Set { ref name, ref text } => recipe.set(name, text),
             Self::Reset(ref name) => recipe.reset(name),
-            Self::Size(size) => recipe.size = size,
-            Self::Reseed => {
-                let another = RandomState::new().hash_one(());
-                adjust(recipe, in_force(&shared::SEED), |seed| (seed + 1.0 + (another % 999) as f64) % 1000.0)?;
-            }
+            Self::Size(size) => (recipe.size, recipe.options.default_size) = (size, None),
+            Self::Reseed => adjust(recipe, find(&shared::SEED), |seed| (seed + 1.0 + (another % 999) as f64) % 1000.0)?,
+            Self::Surprise => surprise(recipe, &parameters, another),
             Self::Orbit { yaw, pitch } => {
                 for (angle, turn) in [(&shared::YAW, yaw), (&shared::PITCH, pitch)] {
                     if turn != 0.0 {
-                        adjust(recipe, in_force(angle), |angle| (angle + turn + 180.0).rem_euclid(360.0) - 180.0)?;
+                        adjust(recipe, find(angle), |angle| (angle + turn + 180.0).rem_euclid(360.0) - 180.0)?;
                     }
                 }
             }
-            Self::Zoom(factor) => adjust(recipe, in_force(&shared::SCALE), |scale| (scale * factor).max(0.02))?,
-            Self::Lens(factor) => match find("base") {
-                Some(base) => adjust(recipe, base, |base| 1.0 + (base - 1.0).max(0.02) * factor)?,
-                None => adjust(recipe, in_force(&shared::FOV), |fov| (fov * factor).max(1.0))?,
+            Self::Zoom(factor) => adjust(recipe, find(&shared::SCALE), |scale| (scale * factor).max(0.02))?,
+            Self::Lens(factor) => match find(&shared::BASE) {
+                None => adjust(recipe, find(&shared::FOV), |fov| (fov * factor).max(1.0))?,
+                base => adjust(recipe, base, |base| 1.0 + (base - 1.0).max(0.02) * factor)?,
             },
         }
-        for formula in parameters.iter().filter(|declaration| declaration.kind == Kind::Formula) {
-            give_letters_values(recipe, &formula.name);
+        for formula in parameters.iter().filter(|parameter| parameter.declaration.kind == Kind::Formula) {
+            give_letters_values(recipe, formula);
         }
         // An edit may leave other values unread, such as a letter that has left its formula. That is no mistake.
-        recipe.inherit();
+        recipe.demote(Origin::Stored);
         Ok(())
     }
 }
 
 /// Changes a number, within what can work. An animation is too much work to lose to a stray drag, so it stays.
-fn adjust(recipe: &mut Recipe, declaration: &Declaration, change: impl Fn(f64) -> f64) -> Result<()> {
-    let Declaration { name, default, kind, .. } = declaration;
-    let formula = Formula::parse(recipe.get(name).unwrap_or(default))?;
-    if formula.is_animated() {
-        return Err(Error::usage(format!("`{name}` follows a formula: change that in the panel, or reset it")));
+fn adjust(recipe: &mut Recipe, parameter: Option<&Parameter>, change: impl Fn(f64) -> f64) -> Result<()> {
+    let Some(parameter) = parameter else { return Ok(()) };
+    let address = parameter.address();
+    let number = Number::parse(recipe.get(&address).unwrap_or(parameter.default()), &parameter.declaration)?;
+    if number.animation().is_some() {
+        return Err(Error::usage(format!("`{address}` follows a formula: change that in the panel, or reset it")));
     }
-    let mut value = change(declaration.evaluate(&formula, &Moment::default())?);
-    if let Kind::Number { workable: [low, high], .. } = *kind {
+    let mut value = change(number.at(&Moment::default())?);
+    if let Kind::Number { workable: [low, high], .. } = parameter.declaration.kind {
         value = value.clamp(low, high);
     }
-    recipe.set(name, (value * 1000.0).round() / 1000.0);
+    recipe.set(&address, (value * 1000.0).round() / 1000.0);
     Ok(())
 }
 
 /// A letter that has a value is a parameter, and so gets a slider.
-fn give_letters_values(recipe: &mut Recipe, name: &str) {
-    let formula = recipe.get(name).and_then(|text| Formula::parse(text).ok());
+fn give_letters_values(recipe: &mut Recipe, parameter: &Parameter) {
+    let formula = recipe.get(&parameter.address()).and_then(|text| Formula::parse(text).ok());
     for letter in formula.iter().flat_map(Formula::letters).filter(|letter| !"txyzr".contains(*letter)) {
-        if recipe.get(&letter.to_string()).is_none() {
-            recipe.set(&letter.to_string(), 1);
-        }
+        recipe.hand_down(&address(parameter.layer(), &letter.to_string()), 1);
     }
 }
 
@@ -104,7 +107,7 @@ mod tests {
 
     fn edited(mut recipe: Recipe, edit: Edit) -> Result<Recipe> {
         let player = Library::default().play(&recipe)?;
-        edit.apply(&mut recipe, &player)?;
+        edit.apply(&mut recipe, &player, 0)?;
         player.revised(&recipe).map(|_| recipe)
     }
 

@@ -7,6 +7,32 @@ use std::thread::{self, JoinHandle};
 use crate::error::{Error, Result};
 use crate::export::{Export, Progress};
 use crate::player::Player;
+use crate::recipe::Codec;
+
+/// What to write.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Output {
+    /// One moment, in the format of this extension.
+    Still(&'static str),
+    /// The loop or the song, likewise.
+    Loop(&'static str),
+    Hap,
+    Frames,
+}
+
+impl Output {
+    pub const PNG: Self = Self::Still("png");
+    pub const MP4: Self = Self::Loop("mp4");
+
+    /// What its name ends in.
+    pub fn ending(self) -> String {
+        match self {
+            Self::Still(extension) | Self::Loop(extension) => format!(".{extension}"),
+            Self::Hap => ".mov".into(),
+            Self::Frames => "-frames".into(),
+        }
+    }
+}
 
 pub(super) struct Exporting {
     pub path: PathBuf,
@@ -16,9 +42,12 @@ pub(super) struct Exporting {
 }
 
 impl Exporting {
-    /// Starts on the still at `time` or, with none, on the loop.
-    pub fn start(player: Player, path: PathBuf, time: Option<f64>) -> Self {
-        let (export, progress) = (Export { time, ..Export::to(&path) }, Arc::new(Progress::default()));
+    /// `time` is the moment of a still.
+    pub fn start(player: Player, path: PathBuf, output: Output, time: f64) -> Self {
+        let time = matches!(output, Output::Still(_)).then_some(time);
+        let codec = (output == Output::Hap).then_some(Codec::Hap);
+        let target = if output == Output::Frames { path.join("") } else { path.clone() };
+        let (export, progress) = (Export { time, codec, ..Export::to(target) }, Arc::new(Progress::default()));
         let shared = progress.clone();
         let thread = thread::spawn(move || {
             // A poster's strips are long, so they get threads of their own and the window's frames do not wait.

@@ -1,22 +1,26 @@
 //! The window of `starcurve run`.
 //!
-//! The [`desk`] holds the state and takes actions, and knows no screen. [`ui`] shows it with egui and turns input into
-//! actions, and [`shell`] puts both in a nannou window. Slow work is on threads, which report to the desk.
+//! The [`editor`] holds the state and takes actions, and knows no screen. [`ui`] shows it with egui and turns input into
+//! actions, and [`shell`] puts both in a nannou window. Slow work is on threads, which report to the editor.
 
 // Each module imports only from those above it.
 mod history;
 
 mod playhead;
 
+mod render_thread;
+
+mod layers;
+
 mod document;
+
+mod surprise;
 
 mod edit;
 
 mod preset;
 
 mod exporting;
-
-mod painter;
 
 mod speaker;
 
@@ -26,7 +30,7 @@ mod place;
 
 mod rebuild;
 
-mod desk;
+mod editor;
 
 mod keyboard;
 
@@ -36,6 +40,6 @@ mod startup;
 
 mod shell;
 
-pub(crate) use desk::{Opening, Start};
+pub(crate) use editor::{Opening, Start};
 pub(crate) use place::Place;
 pub(crate) use shell::run;

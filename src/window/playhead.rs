@@ -1,7 +1,8 @@
 //! The moment that the window shows.
 
 use crate::error::Result;
-use crate::player::Player;
+use crate::player::{Player, Timebase};
+use crate::recipe::Rate;
 
 /// The parts into which a loop is cut to look for a place in it.
 const SEARCH_STEPS: u32 = 256;
@@ -10,33 +11,27 @@ const SEARCH_STEPS: u32 = 256;
 pub(super) struct Playhead {
     time: f64,
     is_playing: bool,
-    /// The seconds after which it starts again.
-    span: f64,
-    /// Seconds from one of an export's frames to the next.
-    interval: f64,
+    timebase: Timebase,
 }
 
 impl Playhead {
     /// It has nowhere to go until it is [fitted](Self::fit).
     pub fn new(time: f64, is_playing: bool) -> Self {
-        Self { time, is_playing, span: time.max(1.0), interval: 1.0 }
+        Self { time, is_playing, timebase: Timebase::running(time.max(1.0), Rate::default()) }
     }
 
     /// Takes on the length and the frames that an export of a player would have.
     pub fn fit(&mut self, player: &Player) {
-        let fps = player.recipe().fps.unwrap_or_default().per_second();
-        (self.span, self.interval) = match (player.sound(), player.loop_seconds()) {
-            (Some((_, seconds)), _) => (seconds, 1.0 / fps),
-            (None, seconds) => (seconds, seconds / (seconds * fps).round().max(1.0)),
-        };
+        self.timebase = Timebase::new(player, None, player.recipe().fps.unwrap_or_default());
     }
 
     pub fn time(&self) -> f64 {
         self.time
     }
 
+    /// The seconds after which it starts again.
     pub fn span(&self) -> f64 {
-        self.span
+        self.timebase.seconds
     }
 
     pub fn is_playing(&self) -> bool {
@@ -45,7 +40,7 @@ impl Playhead {
 
     /// The number of the nearest frame.
     pub fn frame(&self) -> f64 {
-        (self.time / self.interval).round()
+        (self.time / self.timebase.time(1)).round()
     }
 
     pub fn advance(&mut self, seconds: f64) {
@@ -56,7 +51,7 @@ impl Playhead {
 
     pub fn shift(&mut self, seconds: f64) {
         if seconds != 0.0 {
-            self.time = (self.time + seconds).rem_euclid(self.span);
+            self.time = (self.time + seconds).rem_euclid(self.span());
         }
     }
 
@@ -71,16 +66,16 @@ impl Playhead {
     /// Pauses on one of an export's frames, so many from the nearest.
     pub fn step(&mut self, frames: i32) {
         self.is_playing = false;
-        self.time = (self.frame() + f64::from(frames)).rem_euclid(self.frames()) * self.interval;
+        self.time = self.timebase.time((self.frame() + f64::from(frames)).rem_euclid(self.frames()) as u64);
     }
 
     /// Goes to the frame nearest to a share of the span.
     pub fn seek(&mut self, share: f64) {
-        self.time = (share * self.frames()).round().clamp(0.0, self.frames() - 1.0) * self.interval;
+        self.time = self.timebase.time((share * self.frames()).round().clamp(0.0, self.frames() - 1.0) as u64);
     }
 
     fn frames(&self) -> f64 {
-        (self.span / self.interval - 1e-6).ceil().max(1.0)
+        self.timebase.frames.max(1) as f64
     }
 }
 
@@ -150,7 +145,7 @@ mod tests {
         for time in [0.4, 2.5, 6.0] {
             let matching = matching_time(&mut before, &mut after, time).unwrap();
             let [was, is] = [(&mut before, time), (&mut after, matching)]
-                .map(|(player, time)| player.frame(time).unwrap().shot.subjects[0].travel.done);
+                .map(|(player, time)| player.frame(time).unwrap().layers[0].travel.done);
             assert!((was - is - (was - is).round()).abs() < 1e-6, "{time}: {was} and {is}");
         }
     }

@@ -16,7 +16,7 @@ pub(super) fn save(player: &Player, time: Option<f64>, path: &Path, replace: boo
     for (name, input) in recipe.clone().files() {
         let real = |path: &Path| path.canonicalize().map_err(|error| Error::failure(error).at(path.display()));
         let folder = real(&Path::new(".").join(path).with_file_name(""))?;
-        recipe.set(name, relative(&real(input)?, &folder).display());
+        recipe.set(&name, relative(&real(input)?, &folder).display());
     }
     file.write(recipe.to_toml_over(&fs::read_to_string(path).unwrap_or_default()).as_bytes())?;
     file.finish()

@@ -16,13 +16,13 @@ use nannou::prelude::{
     UpdateMode, Window, With, World, camera,
 };
 
-use super::desk::{Desk, Ending, Opening};
+use super::editor::{Editor, Ending, Opening};
 use super::keyboard::Keyboard;
-use super::painter::Picture;
 use super::place::Place;
 use super::rebuild::Successor;
+use super::render_thread::Picture;
 use super::startup;
-use super::ui::{Screen, Stage};
+use super::ui::{Canvas, Screen};
 use crate::error::{Error, Result};
 use crate::library::Library;
 use crate::sync::lock;
@@ -41,7 +41,7 @@ static IS_TOLD_TO_QUIT: AtomicBool = AtomicBool::new(false);
 static EVENT_LOOP: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
 
 struct State {
-    desk: Desk,
+    editor: Editor,
     screen: Screen,
     keyboard: Keyboard,
     place: Place,
@@ -59,7 +59,7 @@ struct Model {
     awake: u8,
 }
 
-/// Closes the desk when Bevy clears its world, which it does on every way out. After Cmd+Q on macOS, nothing else of
+/// Closes the editor when Bevy clears its world, which it does on every way out. After Cmd+Q on macOS, nothing else of
 /// ours runs: the process ends without returning from the event loop.
 struct Closer;
 
@@ -76,8 +76,8 @@ pub(crate) fn run(library: Library, opening: Opening, place: Place, on_unsaved: 
     if EVENT_LOOP.get().is_some() {
         return Err(Error::failure("a program can open only one window"));
     }
-    let (screen, desk) = (Screen::new(opening.browse), Desk::open(library, opening, wake)?);
-    *state() = Some(State { desk, screen, keyboard: Keyboard::default(), place, on_unsaved });
+    let (screen, editor) = (Screen::new(opening.browse), Editor::open(library, opening, wake)?);
+    *state() = Some(State { editor, screen, keyboard: Keyboard::default(), place, on_unsaved });
     #[cfg(unix)]
     quit_on_signals()?;
     let outcome = startup::guard(|| nannou::app(model).add_plugin(listen_to_keys).update(update).run());
@@ -86,8 +86,8 @@ pub(crate) fn run(library: Library, opening: Opening, place: Place, on_unsaved: 
 }
 
 fn close() {
-    let Some(State { desk, place, on_unsaved, .. }) = state().take() else { return };
-    match desk.close(place) {
+    let Some(State { editor, place, on_unsaved, .. }) = state().take() else { return };
+    match editor.close(place) {
         Ending::Saved => {}
         Ending::Unsaved(command) => on_unsaved(&command),
         Ending::Rebuilt(next) => *lock(&SUCCESSOR) = Some(next),
@@ -97,7 +97,8 @@ fn close() {
 /// Elsewhere, Bevy sees to Ctrl-C.
 #[cfg(unix)]
 fn quit_on_signals() -> Result<()> {
-    let mut signals = signal_hook::iterator::Signals::new(crate::signals::stop_signals()).map_err(Error::failure)?;
+    let mut signals =
+        signal_hook::iterator::Signals::new(crate::system::signals::stop_signals()).map_err(Error::failure)?;
     std::thread::spawn(move || {
         for signal in signals.forever() {
             // A second Ctrl-C does not wait.
@@ -140,7 +141,7 @@ fn model(app: &App) -> Model {
 
 fn update(app: &App, model: &mut Model) {
     let mut state = state();
-    let Some(State { desk, screen, keyboard, .. }) =
+    let Some(State { editor, screen, keyboard, .. }) =
         state.as_mut().filter(|_| app.window_ids().contains(&model.window))
     else {
         return;
@@ -150,18 +151,18 @@ fn update(app: &App, model: &mut Model) {
     }
 
     let context = app.egui_for_window(model.window);
-    let shown = screen.show(&context, desk, keyboard.take());
+    let shown = screen.show(&context, editor, keyboard.take());
     let seconds = model.played.map_or(0.0, |played| played.elapsed().as_secs_f64());
-    model.played = desk.playhead.is_playing().then(Instant::now);
+    model.played = editor.playhead.is_playing().then(Instant::now);
 
-    let has_news = desk.tick(seconds, shown.stage.map(|stage| stage.size));
-    if let Some(Picture { pixels, size, took }) = desk.easel.take_picture() {
+    let has_events = editor.tick(seconds, shown.canvas.map(|canvas| canvas.size));
+    if let Some(Picture { pixels, size, took }) = editor.render_client.take_picture() {
         screen.count_frame(took);
         app.modify_image(&model.texture, move |texture| *texture = image(pixels, size.width(), size.height()));
     }
-    draw(app, model, shown.stage);
+    draw(app, model, shown.canvas);
 
-    let title = format!("{} – starcurve", desk.document().name());
+    let title = format!("{} – starcurve", editor.document().name());
     if title != model.title {
         app.window(model.window).set_title(&title);
         model.title = title;
@@ -169,21 +170,24 @@ fn update(app: &App, model: &mut Model) {
     if shown.toggles_fullscreen {
         toggle_fullscreen(app, model.window);
     }
-    if shown.quits || desk.rebuilt().is_some() || IS_TOLD_TO_QUIT.load(Relaxed) {
+    if shown.quits || editor.rebuilt().is_some() || IS_TOLD_TO_QUIT.load(Relaxed) {
         quit(app, model.window);
     }
-    pace(app, model, desk, has_news || shown.has_changed);
+    pace(app, model, editor, has_events || shown.has_changed);
 }
 
 /// Lets the window sleep while nothing happens.
-fn pace(app: &App, model: &mut Model, desk: &Desk, has_changed: bool) {
+fn pace(app: &App, model: &mut Model, editor: &Editor, has_changed: bool) {
     // egui learns of a new size one update late.
     let pixels = app.window(model.window).size_pixels();
     let is_resized = std::mem::replace(&mut model.pixels, pixels) != pixels;
-    model.awake =
-        if has_changed || is_resized || desk.playhead.is_playing() { SETTLING } else { model.awake.saturating_sub(1) };
+    model.awake = if has_changed || is_resized || editor.playhead.is_playing() {
+        SETTLING
+    } else {
+        model.awake.saturating_sub(1)
+    };
     app.set_update_mode(match model.awake {
-        0 if desk.exports.is_empty() && desk.remark().is_none() => UpdateMode::reactive_low_power(Duration::MAX),
+        0 if editor.exports.is_empty() && editor.remark().is_none() => UpdateMode::reactive_low_power(Duration::MAX),
         0 => UpdateMode::reactive_low_power(GLANCE),
         _ => UpdateMode::Continuous,
     });
@@ -195,10 +199,10 @@ fn image(pixels: Vec<[u8; 4]>, width: u32, height: u32) -> Image {
     Image::new(extent, TextureDimension::D2, pixels.into_flattened(), format, RenderAssetUsages::RENDER_WORLD)
 }
 
-fn draw(app: &App, model: &Model, stage: Option<Stage>) {
+fn draw(app: &App, model: &Model, canvas: Option<Canvas>) {
     let (draw, window) = (app.draw_for_window(model.window), app.window(model.window).size_points());
     draw.background().color(BLACK);
-    if let Some(Stage { rect, .. }) = stage {
+    if let Some(Canvas { rect, .. }) = canvas {
         let (x, y) = (rect.center().x - window.x / 2.0, window.y / 2.0 - rect.center().y);
         draw.rect().x_y_z(x, y, CAMERA_Z).w_h(rect.width(), rect.height()).texture(&model.texture);
     }

@@ -15,8 +15,8 @@ use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
 use crate::error::{Error, Result};
-use crate::ffmpeg;
 use crate::sync::lock;
+use crate::system::ffmpeg;
 
 const RATE: f64 = 48_000.0;
 /// Bytes in a pair of samples.

@@ -97,8 +97,9 @@ fn another_song_of_the_same_name_is_refused() {
 
 #[test]
 fn a_name_that_cannot_work_is_refused_where_it_is_declared() {
-    let error =
-        |sketch| Player::new(Sketch::new("a", "", sketch), &Recipe::new("a")).err().map(|error| error.to_string());
+    let error = |sketch: fn(&mut Params) -> Scene| {
+        Player::new(Sketch::new("a", "", sketch), &Recipe::new("a")).err().map(|error| error.to_string())
+    };
     fn twice<const NAME: usize>(p: &mut Params) -> Scene {
         let name = ["numPetals", "num_petals", "numpetals", "Size", "a=b"][NAME];
         let petals =

@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use crate::camera::{Dot, Face, Lens, part_inside};
+use crate::camera::{Dot, Face, part_inside};
+use crate::frame::Lens;
 
 /// A face must be this many units in front of a line to hide it, so that none hides its own edges.
 const CLEARANCE: f32 = 0.2;
@@ -12,15 +13,15 @@ const CLEARANCE: f32 = 0.2;
 const OVERLAP: f64 = 1e-6;
 
 /// Four functions of x, y and 1 on the screen: the distances inside a face's edges, and its nearness.
-type Wall = [DVec3; 4];
+type Occluder = [DVec3; 4];
 
 /// The faces of a frame, found by where they are.
-pub(super) struct Walls {
-    tree: RTree<GeomWithData<Rectangle<[f32; 2]>, Wall>>,
+pub(super) struct Occluders {
+    tree: RTree<GeomWithData<Rectangle<[f32; 2]>, Occluder>>,
     lens: Lens,
 }
 
-impl Walls {
+impl Occluders {
     pub fn new<'a>(faces: impl Iterator<Item = &'a Face>, lens: Lens) -> Self {
         let entry = |face: &Face| {
             let [a, b, c] = face.corners.map(|corner| corner.as_dvec2());
@@ -41,7 +42,7 @@ impl Walls {
     pub fn visible(&self, from: &Dot, to: &Dot, [start, end]: [f32; 2]) -> Vec<[f32; 2]> {
         let ends = [from, to].map(|end| (end.at.as_dvec2(), f64::from(self.lens.nearness(end.z - CLEARANCE))));
         let near = self.tree.locate_in_envelope_intersecting(AABB::from_corners(from.at.to_array(), to.at.to_array()));
-        let mut hidden: Vec<_> = near.filter_map(|wall| hidden(&wall.data, ends)).collect();
+        let mut hidden: Vec<_> = near.filter_map(|occluder| hidden(&occluder.data, ends)).collect();
         hidden.sort_by(|a, b| a[0].total_cmp(&b[0]));
 
         let (mut visible, mut open) = (Vec::new(), start);
@@ -56,9 +57,9 @@ impl Walls {
 }
 
 /// The part of a line that is inside a face's edges and behind it. All four tests change evenly along the line.
-fn hidden(wall: &Wall, ends: [(DVec2, f64); 2]) -> Option<[f32; 2]> {
+fn hidden(occluder: &Occluder, ends: [(DVec2, f64); 2]) -> Option<[f32; 2]> {
     let tests = ends.map(|(at, nearness)| {
-        let [one, two, three, face] = wall.map(|function| function.dot(at.extend(1.0)));
+        let [one, two, three, face] = occluder.map(|function| function.dot(at.extend(1.0)));
         [one, two, three, face - nearness]
     });
     part_inside(tests).map(|shares| shares.map(|share| share as f32))

@@ -15,9 +15,9 @@ use std::path::Path;
 use glam::Vec2;
 use quick_xml::escape::{escape, unescape};
 
-use super::AtomicFile;
-use super::format::{Format, KEY, Writer, damaged, ends_with};
-use super::studio::Still;
+use super::atomic::AtomicFile;
+use super::context::Still;
+use super::format::{Format, FormatOption, KEY, Writer, damaged, ends_with};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::recipe::{ExportOptions, Size};
@@ -25,7 +25,7 @@ use crate::recipe::{ExportOptions, Size};
 pub(super) const FORMAT: Format = Format {
     read: Some(read),
     is_complete: |path| ends_with(path, b"</svg>\n"),
-    options: &["--pens", "--pen-width", "--margin"],
+    options: &[FormatOption::Pens, FormatOption::PenWidth, FormatOption::Margin],
     size: "a4-landscape",
     is_plotted: true,
     check: |options, size| Page::new(options, size).map(drop),
@@ -56,12 +56,14 @@ impl Page {
         let pen_width = options.pen_width.unwrap_or(PEN_WIDTH);
         if !PEN_WIDTHS.contains(&pen_width) {
             let (finest, broadest) = PEN_WIDTHS.into_inner();
-            return Err(Error::usage(format!("--pen-width must be from {finest} to {broadest} millimetres")));
+            return Err(Error::usage(format!(
+                "the option `pen_width` must be from {finest} to {broadest} millimetres"
+            )));
         }
         match margin >= 0.0 && 2.0 * margin < 0.99 * shorter {
             true => Ok(Self { size, margin: margin as f32, pen_width: pen_width as f32 }),
             false => Err(Error::usage(format!(
-                "on this paper, --margin must be from 0 to under {:.0} millimetres",
+                "on this paper, the option `margin` must be from 0 to under {:.0} millimetres",
                 shorter / 2.0
             ))),
         }
@@ -74,11 +76,10 @@ impl Page {
 }
 
 fn write(still: &Still, file: &mut AtomicFile) -> Result<()> {
-    let (options, shot) = (&still.studio.options, &still.frame.shot);
-    let page = Page::new(options, still.studio.size)?;
-    let figures = trace::figures(shot, page.area(), page.pen_width, still.studio.progress)?;
-    let (colors, choices) =
-        pens::share_out(&figures, options.pens.map_or(1, u8::from), &shot.subjects[0].look.palette)?;
+    let (options, frame) = (&still.context.options, &still.frame);
+    let page = Page::new(options, still.context.size)?;
+    let figures = trace::figures(frame, page.area(), page.pen_width, still.context.progress)?;
+    let (colors, choices) = pens::share_out(&figures, options.pens.map_or(1, u8::from), frame)?;
     let lines = route::plan(figures.into_iter().zip(choices), colors.len(), page.pen_width);
     let pens = colors.into_iter().zip(lines).filter(|(_, lines)| !lines.is_empty()).collect();
     let failed = file.failed();

@@ -1,4 +1,4 @@
-//! From a shot to what a pen can draw.
+//! From a frame to what a pen can draw.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -6,13 +6,14 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::hide::Walls;
-use crate::camera::{Camera, Dot, Marks, Part, Piece, Shot, Subject};
+use super::hide::Occluders;
+use crate::camera::{Camera, Chunk, Dot, Marks, Primitive};
 use crate::error::Result;
-use crate::export::Progress;
+use crate::export::progress::Progress;
+use crate::frame::{Frame, FrameLayer};
+use crate::parameter::shared::{ColorBy, Style};
 use crate::recipe::Size;
-use crate::recipe::shared::{ColorBy, Style};
-use crate::scene::Flow;
+use crate::scene::Repeat;
 
 /// About the camera's pixels along the longer side. The shorter one, which sets the scale, gets a whole number.
 const PIXELS: f32 = 4096.0;
@@ -35,6 +36,8 @@ pub(super) struct Figure {
     pub z: f32,
     /// Whether it is a mere touch of the pen.
     pub is_dot: bool,
+    /// Its layer's place in the recipe.
+    pub layer: usize,
 }
 
 impl Figure {
@@ -44,68 +47,69 @@ impl Figure {
     }
 }
 
-struct Tracer {
-    walls: Walls,
+struct Plotter {
+    occluders: Occluders,
     /// Millimetres to a pixel.
     scale: f32,
     area: Vec2,
     pen_width: f32,
 }
 
-pub(super) fn figures(shot: &Shot, area: Vec2, pen_width: f32, progress: &Progress) -> Result<Vec<Figure>> {
+pub(super) fn figures(frame: &Frame, area: Vec2, pen_width: f32, progress: &Progress) -> Result<Vec<Figure>> {
     // A solid is drawn as its edges, and its faces hide what is behind them.
-    let mut shot = shot.clone();
-    let solids = shot.subjects.iter().filter(|subject| subject.look.style == Style::Solid);
+    let mut frame = frame.clone();
+    let solids = frame.layers.iter().filter(|layer| layer.look.style == Style::Solid);
     let outlines: Vec<_> = solids.map(outline).collect();
-    shot.subjects.extend(outlines);
-    shot.subjects.iter_mut().for_each(|subject| subject.look.gain = Vec4::ONE);
+    frame.layers.extend(outlines);
+    frame.layers.iter_mut().for_each(|layer| layer.look.gain = Vec4::splat(layer.look.opacity));
 
     let scale = area.min_element() / (PIXELS * area.min_element() / area.max_element()).ceil();
     let pixels = (area / scale).round().max(Vec2::ONE).as_uvec2();
-    let mut camera = Camera::new(&shot, Size::new(pixels.x, pixels.y)?);
+    let mut camera = Camera::new(&frame, Size::new(pixels.x, pixels.y)?);
     camera.viewport.tolerance = 0.0;
-    let marks_of = |piece: &Piece| {
+    let marks_of = |chunk: &Chunk| {
         progress.check()?;
         let mut marks = Marks::default();
-        camera.project(piece, &camera.viewport, &mut marks);
-        if shot.subjects[piece.layer].is_backdrop {
+        camera.project(chunk, &camera.viewport, &mut marks);
+        if frame.layers[chunk.layer].is_backdrop {
             let ends = marks.strokes.iter_mut().flat_map(|stroke| &mut stroke.ends);
             let heads = marks.streaks.iter_mut().map(|streak| &mut streak.dot);
             ends.chain(heads).chain(&mut marks.dots).for_each(|dot| dot.z = 1e30);
         }
         Result::<_>::Ok(marks)
     };
-    let (faces, rest): (Vec<_>, Vec<_>) = camera.pieces.iter().partition(|piece| piece.part == Part::Triangles);
-    let faces = faces.into_par_iter().map(|piece| Ok(marks_of(piece)?.faces)).collect::<Result<Vec<_>>>()?;
-    let tracer = Tracer { walls: Walls::new(faces.iter().flatten(), shot.lens), scale, area, pen_width };
-    let parts: Vec<_> = rest.into_iter().flat_map(Piece::by_placement).collect();
-    let traced = parts.par_iter().map(|(_, piece)| Ok(tracer.trace(&marks_of(piece)?))).collect::<Result<Vec<_>>>()?;
+    let (faces, rest): (Vec<_>, Vec<_>) =
+        camera.chunks.iter().partition(|chunk| chunk.primitive == Primitive::Triangles);
+    let faces = faces.into_par_iter().map(|chunk| Ok(marks_of(chunk)?.faces)).collect::<Result<Vec<_>>>()?;
+    let plotter = Plotter { occluders: Occluders::new(faces.iter().flatten(), frame.lens), scale, area, pen_width };
+    let parts: Vec<_> = rest.into_iter().flat_map(Chunk::by_placement).collect();
+    let traced = parts.par_iter().map(|(_, chunk)| Ok(plotter.trace(&marks_of(chunk)?))).collect::<Result<Vec<_>>>()?;
 
     let mut figures: Vec<Figure> = Vec::new();
-    for ((ring, piece), traced) in parts.iter().zip(traced) {
-        let Subject { look, flow, .. } = &shot.subjects[piece.layer];
+    for ((ring, chunk), traced) in parts.iter().zip(traced) {
+        let FrameLayer { look, repeat, layer, .. } = &frame.layers[chunk.layer];
         for mut figure in traced {
             // A pen cannot change colour at every step, so a random colour is a whole ring's, or a whole line's.
-            if look.color_by == ColorBy::Random && piece.part == Part::Paths {
+            if look.color_by == ColorBy::Random && chunk.primitive == Primitive::Paths {
                 figure.color = match figures.last() {
-                    _ if *flow == Flow::Rings => look.palette.step((*ring * GOLDEN_STEP) as u8).truncate(),
+                    _ if *repeat == Repeat::Tunnel => look.palette.step((*ring * GOLDEN_STEP) as u8).truncate(),
                     Some(last) if figure.continues(last) => last.color,
                     _ => figure.color,
                 };
             }
-            figures.push(figure);
+            figures.push(Figure { layer: *layer, ..figure });
         }
     }
     Ok(figures)
 }
 
-fn outline(solid: &Subject) -> Subject {
-    let mut outline = Subject { geometry: Arc::new(solid.geometry.creases()), ..solid.clone() };
+fn outline(solid: &FrameLayer) -> FrameLayer {
+    let mut outline = FrameLayer { geometry: Arc::new(solid.geometry.creases()), ..solid.clone() };
     outline.look.style = Style::Lines;
     outline
 }
 
-impl Tracer {
+impl Plotter {
     fn trace(&self, marks: &Marks) -> Vec<Figure> {
         let streaks = marks.streaks.iter().map(|streak| [streak.dot, Dot { at: streak.from, ..streak.dot }]);
         let lines = marks.strokes.iter().map(|stroke| stroke.ends).chain(streaks).flat_map(|ends| self.line(ends));
@@ -132,10 +136,11 @@ impl Tracer {
         if from.color.w.max(to.color.w) < FAINTEST || enter >= leave {
             return Vec::new();
         }
-        let parts = self.walls.visible(&from, &to, [enter, leave]).into_iter();
+        let parts = self.occluders.visible(&from, &to, [enter, leave]).into_iter();
         let is_kept =
             |&[start, end]: &[f32; 2]| [start, end] == [enter, leave] || (end - start) * a.distance(b) >= STUB;
         let figure = |part: [f32; 2]| Figure {
+            layer: 0,
             points: part.map(|share| a.lerp(b, share).clamp(Vec2::ZERO, self.area)).into(),
             color: color.truncate() / color.w,
             z: from.z,
@@ -149,9 +154,10 @@ impl Tracer {
         let (centre, radius) = (dot.at * self.scale, dot.radius * self.scale - self.pen_width / 2.0);
         let reach = radius.max(TICK);
         let is_inside = centre.min(self.area - centre).min_element() >= reach;
-        (is_inside && dot.color.w >= FAINTEST && !self.walls.visible(dot, dot, [0.0, 1.0]).is_empty()).then(|| {
+        (is_inside && dot.color.w >= FAINTEST && !self.occluders.visible(dot, dot, [0.0, 1.0]).is_empty()).then(|| {
             let shape = if radius < TICK { vec![Vec2::X * -TICK / 2.0, Vec2::X * TICK / 2.0] } else { outline(radius) };
             Figure {
+                layer: 0,
                 points: shape.into_iter().map(|point| centre + point).collect(),
                 color: dot.color.truncate() / dot.color.w,
                 z: dot.z,

@@ -12,7 +12,7 @@ pub(super) enum Gpu {}
 
 impl Gpu {
     pub fn open(_: bool) -> Result<Self> {
-        Err(Error::failure("this starcurve was built without the feature `gpu`; use --device cpu"))
+        Err(Error::failure("this starcurve was built without the feature `gpu`; use the option `device=cpu`"))
     }
 
     pub fn expose(

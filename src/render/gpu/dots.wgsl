@@ -1,4 +1,4 @@
-// Scrolls, projects and draws dots. `place` and `shade` follow camera/sight.rs, and `disc` and `bar` follow render/.
+// Scrolls, projects and draws dots. `place` and `shade` follow camera/, and `disc` and `bar` follow render/.
 // The constants in capitals that are not declared here come from those files.
 
 // Threads that draw one dot together: four pixels of four channels, which lie side by side in memory.
@@ -23,7 +23,7 @@ struct Layer {
     projection: u32,
     near: f32,
     log_base: f32,
-    flicker: f32,
+    twinkle_phase: f32,
     radius: f32,
     variety: f32,
     twinkle: f32,
@@ -45,7 +45,7 @@ struct Placement {
     stretch: vec4f,
     shift: vec4f,
     wrap: vec4f,
-    // The rows that give x, y, z, and how deep a point is in the field.
+    // The rows that give x, y, z, and how far down the field a point is.
     rows: mat4x4f,
     // The three slopes, and 1 if it has ends.
     fade: vec4f,
@@ -125,7 +125,7 @@ fn shade(placement: Placement, point: u32) -> Dot {
     var radius: f32;
     let seen = place(placement, point, &radius);
     let tile = bitcast<vec2u>(vec2i(round(in_tiles(placement, point)))) * MIXERS;
-    let luck = hash(layer.first + point + layer.salt + tile.x + tile.y);
+    let bits = hash(layer.first + point + layer.salt + tile.x + tile.y);
     var gain = value(4u, point, 1.0);
     var tone = seen.w;
     if placement.fade.w == 1.0 {
@@ -134,17 +134,17 @@ fn shade(placement: Placement, point: u32) -> Dot {
         tone = 2.0 * seen.w / (seen.w + 1.0);
     }
     if placement.age >= 0.0 {
-        let age = placement.age - share(hash(luck), 16u, 16u);
+        let age = placement.age - share(hash(bits), 16u, 16u);
         gain *= ease(min(age, 1.0 - age) / RESTART);
     }
-    let rarity = inverseSqrt(sqrt(share(luck, 16u, 16u) + RAREST));
+    let rarity = inverseSqrt(sqrt(share(bits, 16u, 16u) + RAREST));
     radius *= mix(1.0, sqrt(rarity) * DWARF, layer.variety) * value(3u, point, 1.0);
     gain *= mix(1.0, rarity * rarity * rarity * DIMMEST, layer.variety);
-    let turn = fract((2.0 + 2.0 * share(luck, 15u, 1u)) * layer.flicker + share(luck, 8u, 7u));
+    let turn = fract((2.0 + 2.0 * share(bits, 15u, 1u)) * layer.twinkle_phase + share(bits, 8u, 7u));
     gain *= mix(1.0, 2.0 * ease(2.0 * abs(turn - 0.5)), layer.twinkle);
 
     switch layer.color_by {
-        case RANDOM: { tone = share(luck, 0u, 8u); }
+        case RANDOM: { tone = share(bits, 0u, 8u); }
         case ALONG: { tone = value(5u, point, f32(layer.first + point) / f32(layer.total)); }
         case PART: { tone = 1.0; }
         default: {}

@@ -26,7 +26,7 @@ pub(super) struct Gpu {
     /// The first thing that went wrong. After it the device is of no use.
     trouble: Arc<OnceLock<String>>,
     uploads: Vec<Upload>,
-    film: Option<Film>,
+    film: Option<Sums>,
 }
 
 /// A geometry's points, kept on the GPU for as long as the geometry lives.
@@ -36,7 +36,7 @@ struct Upload {
 }
 
 /// Each channel is summed in 64 bits, as two words.
-struct Film {
+struct Sums {
     sums: Buffer,
     carries: Buffer,
     readback: Buffer,
@@ -54,7 +54,7 @@ impl Gpu {
             .ok()
             .filter(|adapter| !discrete || adapter.get_info().device_type == wgpu::DeviceType::DiscreteGpu)
             .ok_or_else(|| {
-                Error::failure("there is no GPU with a Vulkan, Metal or DirectX 12 driver; use --device cpu")
+                Error::failure("there is no GPU with a Vulkan, Metal or DirectX 12 driver; use the option `device=cpu`")
             })?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(failure)?;
@@ -105,13 +105,13 @@ impl Gpu {
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         pass.set_pipeline(&self.expose);
         for &layer in layers.iter().filter(|&&layer| !camera.placements[layer].is_empty()) {
-            let subject = &camera.shot.subjects[layer];
             let placements: Vec<_> = camera.placements[layer].iter().map(shader::placement).collect();
+            let layer = &camera.frame.layers[layer];
             let (copies, placements) = (placements.len() as u32, self.store(bytemuck::cast_slice(&placements))?);
-            for (chunk, points) in self.upload(&subject.geometry)? {
+            for (chunk, points) in self.upload(&layer.geometry)? {
                 let layer = self.store(bytemuck::cast_slice(&shader::layer(
-                    camera.shot,
-                    subject,
+                    camera.frame,
+                    layer,
                     viewport,
                     rows,
                     tint,
@@ -148,11 +148,11 @@ impl Gpu {
         self.trouble.get().map_or(Ok(()), |trouble| Err(failure(trouble)))
     }
 
-    fn new_film(&self, bytes: u64) -> Film {
+    fn new_film(&self, bytes: u64) -> Sums {
         let counting = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
         let [sums, carries, readback] =
             [counting, counting, BufferUsages::MAP_READ].map(|usage| self.buffer(bytes, usage));
-        Film { sums, carries, readback }
+        Sums { sums, carries, readback }
     }
 
     fn upload(&mut self, geometry: &Arc<Geometry>) -> Result<Vec<(Range<usize>, Buffer)>> {
@@ -200,7 +200,7 @@ impl Gpu {
 }
 
 fn failure(cause: impl std::fmt::Display) -> Error {
-    Error::failure(format!("the GPU failed: {cause}; --device cpu needs none"))
+    Error::failure(format!("the GPU failed: {cause}; the option `device=cpu` needs none"))
 }
 
 #[cfg(test)]
@@ -214,6 +214,6 @@ mod tests {
         gpu.device.destroy();
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok();
         let error = gpu.store(&[0; 16]).unwrap_err().to_string();
-        assert!(error.contains("it was lost") && error.contains("--device cpu"), "{error}");
+        assert!(error.contains("it was lost") && error.contains("the option `device=cpu`"), "{error}");
     }
 }

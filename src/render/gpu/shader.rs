@@ -5,9 +5,10 @@ use std::ops::Range;
 use glam::{Mat4, Vec3, Vec4};
 
 use crate::camera::{
-    DIMMEST, DWARF, FRINGE, Fade, LARGEST_SCALE, MIXERS, Placement, RAREST, RESTART, SHEAR, Shot, Subject, Viewport,
+    DIMMEST, DWARF, FRINGE, Fade, LARGEST_SCALE, MIXERS, Placement, RAREST, RESTART, SHEAR, Scroll, Viewport,
 };
-use crate::recipe::shared::{ColorBy, Projection, Style};
+use crate::frame::{Frame, FrameLayer};
+use crate::parameter::shared::{ColorBy, Projection, Style};
 use crate::render::dot::{RIM, SMALL, SQUARED};
 use crate::render::kernel::THINNEST;
 use crate::scene::Points;
@@ -40,22 +41,22 @@ pub(super) fn columns(points: &Points) -> [&[f32]; 6] {
     [&points.x, &points.y, &points.z, &points.size, &points.light, &points.tone]
 }
 
-/// The shader's `Layer`, for one chunk of a subject's points.
+/// The shader's `Layer`, for one chunk of a layer's points.
 pub(super) fn layer(
-    shot: &Shot,
-    subject: &Subject,
+    frame: &Frame,
+    layer: &FrameLayer,
     viewport: &Viewport,
     rows: &Range<usize>,
     tint: Vec4,
     chunk: &Range<usize>,
 ) -> Vec<u32> {
-    let (lens, look, points) = (&shot.lens, &subject.look, &subject.geometry.points);
+    let (lens, look, points) = (&frame.lens, &layer.look, &layer.geometry.points);
     let present = (0..).zip(columns(points)).map(|(bit, column)| u32::from(!column.is_empty()) << bit).sum();
     let mut words = Vec::from((look.gain * tint).to_array().map(f32::to_bits));
     words.extend([viewport.centre.x, viewport.centre.y, viewport.unit, lens.fov].map(f32::to_bits));
     words.extend([viewport.size.x, rows.start as u32, rows.end as u32, lens.projection as u32]);
-    words.extend([lens.near(), -lens.base.log2() / 100.0, shot.flicker, look.radius].map(f32::to_bits));
-    words.extend([look.variety, look.twinkle, look.largest(&subject.geometry)].map(f32::to_bits));
+    words.extend([lens.near(), -lens.base.log2() / 100.0, frame.twinkle_phase, look.radius].map(f32::to_bits));
+    words.extend([look.variety, look.twinkle, look.largest(&layer.geometry)].map(f32::to_bits));
     words.extend([look.shrink.into(), (look.style == Style::Squares).into(), look.color_by as u32, look.salt]);
     words.extend([points.len() as u32, chunk.start as u32, chunk.len() as u32, present, 0]);
     words.extend((0..=u8::MAX).flat_map(|step| look.palette.step(step).to_array().map(f32::to_bits)));
@@ -64,7 +65,7 @@ pub(super) fn layer(
 
 /// The shader's `Placement`.
 pub(super) fn placement(placement: &Placement) -> [Vec4; 9] {
-    let Placement { stretch, shift, wrap, tile, now, deep, fade, age, .. } = *placement;
+    let Placement { scroll: Scroll { stretch, shift, wrap, tile }, now, depth_row, fade, age, .. } = *placement;
     let [x, y, z] = [0, 1, 2].map(|axis| Mat4::from(now).row(axis));
     let fade = fade.map_or(Vec4::ZERO, |Fade { near, far, eye }| Vec4::new(near, far, eye, 1.0));
     [
@@ -74,7 +75,7 @@ pub(super) fn placement(placement: &Placement) -> [Vec4; 9] {
         x,
         y,
         z,
-        deep,
+        depth_row,
         fade,
         tile.map_or(Vec3::ZERO, |tile| tile.extend(1.0)).extend(age.unwrap_or(-1.0)),
     ]

@@ -1,18 +1,28 @@
 //! What input asks for.
 
-use super::Overlay;
-use crate::window::desk::Action;
 use crate::window::edit::Edit;
+use crate::window::editor::Action;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Command {
     Act(Action),
     CopyCommandLine,
+    /// Gives the keyboard to the field that finds parameters.
+    Find,
     TogglePanel,
     Toggle(Overlay),
     ToggleFullscreen,
-    /// Closes the overlay or, if there is none, the window.
+    /// Closes the overlay, or else ends a search, or else closes the window.
     Leave,
+}
+
+/// What may cover the picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Overlay {
+    Gallery,
+    /// The gallery, where a click adds a layer.
+    AddLayer,
+    Keys,
 }
 
 /// The commands of one pass. They are obeyed after it, so that all of it shows one state.

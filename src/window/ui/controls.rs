@@ -1,14 +1,14 @@
 //! A row for each kind of parameter, made from its declaration alone.
 
-use nannou::prelude::egui::{
-    Align2, Color32, ComboBox, Popup, PopupCloseBehavior, Rect, Sense, TextStyle, Ui, pos2, vec2,
-};
+use nannou::prelude::egui::{Align2, Color32, ComboBox, Sense, TextStyle, Ui, pos2, vec2};
 
+use super::palette;
 use super::scale::Scale;
-use super::theme::{ACCENT, BRIGHT, CORNER, FAINT, ROW, TEXT, WELL};
-use super::widgets::{Field, gradient, slider, switch};
-use crate::recipe::formula::Formula;
-use crate::recipe::{Background, Declaration, Kind, Moment, Palette, Size, parse_flag};
+use super::theme::{ACCENT, BRIGHT, FAINT, ROW, TEXT};
+use super::widgets::{Field, slider, switch};
+use crate::formula::{Formula, Moment};
+use crate::parameter::{Background, Declaration, Kind, Parameter, parse_flag};
+use crate::recipe::Size;
 use crate::window::edit::Edit;
 
 const LABEL: f32 = 88.0;
@@ -21,14 +21,15 @@ const DIGITS: usize = 7;
 const LOOPS: [f64; 2] = [1.0, 60.0];
 const SIZES: [&str; 7] = ["1080p", "4k", "square", "vertical", "a4", "a3", "a3-landscape"];
 
-pub(super) fn parameter(ui: &mut Ui, declaration: &Declaration, text: &str) -> Option<Edit> {
-    let Declaration { name, kind, default, help, .. } = declaration;
+pub(super) fn parameter(ui: &mut Ui, parameter: &Parameter, text: &str) -> Option<Edit> {
+    let (Declaration { name, kind, help, .. }, default) = (&*parameter.declaration, parameter.default());
+    let address = parameter.address();
     let is_changed = text != default;
     let color = if is_changed { ACCENT } else { FAINT };
     let row = ui.horizontal(|ui| {
         let width = if *kind == Kind::Formula { LETTER } else { LABEL };
         let is_reset = label(ui, width, name, help, is_changed.then_some(default));
-        let field = Field::new(name, text);
+        let field = Field::new(&address, text);
         let new = match *kind {
             Kind::Number { slider, whole, .. } => number(ui, field, Scale::new(slider, whole), color),
             Kind::Period => number(ui, field, Scale::new(LOOPS, false), color),
@@ -38,13 +39,13 @@ pub(super) fn parameter(ui: &mut Ui, declaration: &Declaration, text: &str) -> O
             }
             Kind::Choice(options) => choice(ui, name, text, options).map(Into::into),
             Kind::Background => background(ui, field),
-            Kind::Palette => palette(ui, field),
+            Kind::Palette => palette::show(ui, field),
             Kind::Formula => Field { hint: "a formula of t", ..field }.show(ui),
-            Kind::Columns => Field { hint: "x, y, z", ..field }.show(ui),
+            Kind::Columns => Field { hint: "x, y, z", is_live: false, ..field }.show(ui),
             Kind::File => Field { hint: "a path, or drop a file", is_live: false, ..field }.show(ui),
         };
-        let set = new.map(|text| Edit::Set { name: name.to_string(), text });
-        is_reset.then(|| Edit::Reset(name.to_string())).or(set)
+        let set = new.map(|text| Edit::Set { name: address.clone(), text });
+        is_reset.then(|| Edit::Reset(address.clone())).or(set)
     });
     row.inner
 }
@@ -124,28 +125,4 @@ fn background(ui: &mut Ui, field: Field) -> Option<String> {
     let picked = ui.color_edit_button_srgb(&mut color).changed();
     let [r, g, b] = color;
     field.show(ui).or(picked.then(|| format!("#{r:02x}{g:02x}{b:02x}")))
-}
-
-/// A gradient that opens the named ones, and a field for colours of one's own.
-fn palette(ui: &mut Ui, field: Field) -> Option<String> {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
-    gradient(ui.painter(), rect.shrink2(vec2(0.0, 3.0)), &field.text.parse().unwrap_or_default());
-    let menu = Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    let shown = menu.show(|ui| {
-        ui.set_width(240.0);
-        let mut picked = None;
-        for (name, _) in Palette::NAMED {
-            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
-            if response.hovered() {
-                ui.painter().rect_filled(rect, CORNER, WELL);
-            }
-            let (font, color) = (TextStyle::Body.resolve(ui.style()), if *name == field.text { ACCENT } else { TEXT });
-            ui.painter().text(rect.left_center() + vec2(4.0, 0.0), Align2::LEFT_CENTER, name, font, color);
-            let strip = Rect::from_min_max(rect.min + vec2(72.0, 4.0), rect.max - vec2(4.0, 4.0));
-            gradient(ui.painter(), strip, &name.parse().unwrap_or_default());
-            picked = picked.or(response.clicked().then(|| (*name).to_owned()));
-        }
-        Field { hint: "#ff3d81, gold", ..field }.show(ui).or(picked)
-    });
-    shown.and_then(|shown| shown.inner)
 }

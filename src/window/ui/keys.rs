@@ -2,11 +2,11 @@
 
 use nannou::prelude::egui::{Align2, Area, Context, Grid, Key, Order, Rect, RichText};
 
-use super::Overlay;
-use super::command::Command;
+use super::command::{Command, Overlay};
 use super::theme::{ACCENT, BRIGHT, card};
-use crate::window::desk::Action;
 use crate::window::edit::Edit;
+use crate::window::editor::Action;
+use crate::window::exporting::Output;
 use crate::window::keyboard::Press;
 
 /// Degrees for each press of an arrow.
@@ -19,11 +19,14 @@ const LIST: &[(&str, &str)] = &[
     (",  .", "A frame back, a frame on"),
     ("Home", "Back to the start"),
     ("Drag, arrows", "Turn the scene"),
-    ("Wheel", "Zoom"),
+    ("Wheel", "Zoom the selected layer"),
     ("W  S", "More or less fov (or base)"),
     ("N", "A new seed"),
+    ("R", "Surprise me"),
+    ("/", "Find a parameter"),
     ("Ctrl+Z", "Undo; with Shift, redo"),
     ("B", "Browse sketches and presets"),
+    ("A", "Add a layer"),
     ("Ctrl+S", "Save a new preset; with Shift, over the open one"),
     ("P", "Save a still"),
     ("E", "Export the loop as MP4"),
@@ -58,13 +61,16 @@ fn held(Press { key, command, shift, .. }: Press) -> Option<Command> {
 fn pressed(Press { key, command, shift, .. }: Press) -> Option<Command> {
     Some(match (command, key) {
         (true, Key::S) if shift => Action::SaveOverPreset.into(),
-        (true, Key::S) => Action::SaveNewPreset.into(),
+        (true, Key::S) => Action::SaveNewPreset(String::new()).into(),
         (_, Key::C) => Command::CopyCommandLine,
         (false, Key::Space) => Action::PlayOrPause.into(),
         (false, Key::Home) => Action::Seek(0.0).into(),
         (false, Key::N) => Edit::Reseed.into(),
-        (false, Key::P) => Action::SaveStill.into(),
-        (false, Key::E) => Action::ExportLoop("mp4").into(),
+        (false, Key::R) => Edit::Surprise.into(),
+        (false, Key::A) => Command::Toggle(Overlay::AddLayer),
+        (false, Key::Slash) | (true, Key::F) => Command::Find,
+        (false, Key::P) => Action::Export(Output::PNG).into(),
+        (false, Key::E) => Action::Export(Output::MP4).into(),
         (false, Key::B) => Command::Toggle(Overlay::Gallery),
         (false, Key::Questionmark | Key::F1) => Command::Toggle(Overlay::Keys),
         (false, Key::Tab) => Command::TogglePanel,

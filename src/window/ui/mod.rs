@@ -1,143 +1,22 @@
-//! Shows the desk with egui, and turns input into commands.
+//! Shows the editor with egui, and turns input into commands.
 
+mod canvas;
 mod command;
 mod controls;
 mod gallery;
 mod keys;
+mod layers;
 mod notices;
+mod output;
+mod palette;
 mod panel;
+mod parameters;
 mod scale;
-mod stage;
+mod screen;
 mod theme;
+mod thumbnails;
 mod timeline;
 mod widgets;
 
-use std::time::Duration;
-
-use nannou::prelude::egui::{self, Context, FocusDirection, LayerId, Popup, Ui, UiBuilder};
-
-use self::command::{Command, Commands};
-use self::gallery::Gallery;
-pub(super) use self::stage::Stage;
-use self::timeline::Pace;
-use super::desk::{Action, Desk};
-use super::keyboard::Press;
-
-/// A window smaller than this has room only for the picture.
-const ROOM_FOR_PANEL: egui::Vec2 = egui::vec2(680.0, 300.0);
-
-/// What is on the screen, apart from the desk.
-pub(super) struct Screen {
-    has_panel: bool,
-    overlay: Option<Overlay>,
-    gallery: Gallery,
-    pace: Pace,
-    /// Whether a text field or a menu had the keyboard in the last pass. The Esc that leaves it is not ours either.
-    was_typing: bool,
-    is_styled: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Overlay {
-    Gallery,
-    Keys,
-}
-
-/// What the window must do after a pass.
-#[derive(Default)]
-pub(super) struct Shown {
-    /// Where the picture goes, if it can be seen.
-    pub stage: Option<Stage>,
-    pub toggles_fullscreen: bool,
-    pub quits: bool,
-    /// Whether there was input, which the next pass may show the effect of.
-    pub has_changed: bool,
-}
-
-impl Screen {
-    pub fn new(browse: bool) -> Self {
-        Self {
-            has_panel: true,
-            overlay: browse.then_some(Overlay::Gallery),
-            gallery: Gallery::default(),
-            pace: Pace::default(),
-            was_typing: false,
-            is_styled: false,
-        }
-    }
-
-    /// Notes that a picture has come, which took so long to render.
-    pub fn count_frame(&mut self, took: Duration) {
-        self.pace.count(took);
-    }
-
-    pub fn show(&mut self, context: &Context, desk: &mut Desk, presses: Vec<Press>) -> Shown {
-        if !std::mem::replace(&mut self.is_styled, true) {
-            theme::apply(context);
-        }
-        let mut commands = Commands::default();
-        if !self.was_typing {
-            // Tab and the arrows are ours, and must not walk through the widgets.
-            context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
-            presses.into_iter().filter_map(keys::command).for_each(|command| commands.push(command));
-        }
-        let dropped = context.input(|input| input.raw.dropped_files.iter().find_map(|file| file.path.clone()));
-        dropped.into_iter().for_each(|path| commands.push(Action::Open(path)));
-
-        let mut shown = Shown { stage: self.lay_out(context, desk, &mut commands), ..Shown::default() };
-        shown.has_changed = context.input(|input| !input.events.is_empty()) || !commands.is_empty();
-        self.was_typing = context.text_edit_focused() || Popup::is_any_open(context);
-        let is_held =
-            context.input(|input| input.pointer.any_down() || !input.keys_down.is_empty() || input.is_scrolling());
-        if !is_held && !context.text_edit_focused() {
-            commands.push(Action::EndGesture);
-        }
-        commands.into_iter().for_each(|command| self.obey(command, context, desk, &mut shown));
-        shown
-    }
-
-    fn lay_out(&mut self, context: &Context, desk: &Desk, commands: &mut Commands) -> Option<Stage> {
-        let window = context.viewport_rect();
-        let whole = UiBuilder::new().layer_id(LayerId::background()).max_rect(window);
-        let ui = &mut Ui::new(context.clone(), "window".into(), whole);
-        let is_roomy = window.width() >= ROOM_FOR_PANEL.x && window.height() >= ROOM_FOR_PANEL.y;
-        if self.overlay == Some(Overlay::Gallery) && is_roomy {
-            self.gallery.show(ui, &desk.library, commands);
-            return None;
-        }
-        let has_panel = self.has_panel && is_roomy;
-        if has_panel {
-            panel::show(ui, desk, commands);
-            timeline::show(ui, &desk.playhead, &self.pace, commands);
-        }
-        let room = ui.available_rect_before_wrap();
-        if is_roomy {
-            notices::show(context, room, desk, has_panel, commands);
-        }
-        if self.overlay == Some(Overlay::Keys) {
-            keys::show(context, room);
-        }
-        stage::show(ui, room, desk.document().recipe.size, has_panel, commands)
-    }
-
-    fn obey(&mut self, command: Command, context: &Context, desk: &mut Desk, shown: &mut Shown) {
-        match command {
-            Command::Act(action) => {
-                if matches!(action, Action::Open(_)) {
-                    self.overlay = None;
-                }
-                desk.act(action);
-            }
-            Command::CopyCommandLine => {
-                if let Some(line) = desk.command_line() {
-                    desk.say(Ok(format!("Copied: {line}")));
-                    context.copy_text(line);
-                }
-            }
-            Command::TogglePanel => self.has_panel = !self.has_panel,
-            Command::Toggle(overlay) => self.overlay = Some(overlay).filter(|_| self.overlay != Some(overlay)),
-            Command::ToggleFullscreen => shown.toggles_fullscreen = true,
-            Command::Leave => shown.quits = self.overlay.take().is_none(),
-        }
-    }
-}
+pub(super) use canvas::Canvas;
+pub(super) use screen::Screen;

@@ -4,26 +4,26 @@ use nannou::prelude::egui::{Align2, Area, Color32, Context, Id, Label, ProgressB
 
 use super::command::Commands;
 use super::theme::{ACCENT, ALARM, BRIGHT, FAINT, card};
-use crate::window::desk::{Action, Desk};
+use crate::window::editor::{Action, Editor};
 use crate::window::exporting::Exporting;
 use crate::window::rebuild::Build;
 
 /// Notes are left out with the panel, so that the picture can be shown clean.
-pub(super) fn show(context: &Context, room: Rect, desk: &Desk, has_notes: bool, commands: &mut Commands) {
+pub(super) fn show(context: &Context, room: Rect, editor: &Editor, has_notes: bool, commands: &mut Commands) {
     let room = room.shrink(16.0);
-    if let Some(problem) = desk.problem() {
+    if let Some(problem) = editor.problem() {
         corner(context, room, Align2::LEFT_TOP, |ui| {
             // The messages point at a place with `^`, which needs letters of one width.
             message(ui, RichText::new(problem.to_string().trim_end()).monospace(), ALARM);
         });
     }
     corner(context, room, Align2::LEFT_BOTTOM, |ui| {
-        desk.notes().filter(|_| has_notes).for_each(|note| message(ui, note, FAINT));
-        if matches!(desk.build, Some(Build::Started | Build::Finished(_))) {
+        editor.notes().filter(|_| has_notes).for_each(|note| message(ui, note, FAINT));
+        if matches!(editor.build, Some(Build::Started | Build::Finished(_))) {
             message(ui, "Rebuilding…", ACCENT);
         }
-        desk.exports.iter().for_each(|export| progress(ui, export, commands));
-        match desk.remark() {
+        editor.exports.iter().for_each(|export| progress(ui, export, commands));
+        match editor.remark() {
             Some(Ok(remark)) => message(ui, remark, BRIGHT),
             Some(Err(error)) => message(ui, error.to_string(), ALARM),
             None => {}

@@ -8,7 +8,7 @@ use nannou::prelude::egui::{Align, Button, Layout, Panel, RichText, Ui};
 use super::command::Commands;
 use super::theme::{ACCENT, FAINT, TEXT, section};
 use super::widgets::slider;
-use crate::window::desk::Action;
+use crate::window::editor::Action;
 use crate::window::playhead::Playhead;
 
 /// How fast pictures are coming.

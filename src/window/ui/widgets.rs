@@ -7,7 +7,12 @@ use nannou::prelude::egui::{
 };
 
 use super::theme::{ACCENT, BRIGHT, CORNER, FAINT, LINE, ROW, TEXT, WELL};
-use crate::recipe::Palette;
+use crate::parameter::Palette;
+
+/// The words over a part of the panel.
+pub(super) fn title(text: &str) -> RichText {
+    RichText::new(text.to_uppercase()).size(11.0).extra_letter_spacing(1.6)
+}
 
 /// A track with a knob at `position`, filled from `origin`. Returns where it is being dragged to.
 pub(super) fn slider(ui: &mut Ui, width: f32, [origin, position]: [f32; 2], color: Color32) -> Option<f32> {

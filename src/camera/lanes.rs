@@ -1,0 +1,128 @@
+//! Sixteen points at a time.
+
+use std::ops::{Add, Div, Mul, Neg};
+
+use fearless_simd::{f32x16, i32x16, prelude::*};
+use glam::{Affine3A, Vec4};
+
+pub(super) const LANES: usize = 16;
+
+/// x, y and z of sixteen points.
+pub(super) type Positions<S> = [f32x16<S>; 3];
+
+/// One number or sixteen, so that a formula is written once for both.
+pub(crate) trait Real:
+    Copy + Neg<Output = Self> + Add<Output = Self> + Mul<f32, Output = Self> + Div<Output = Self>
+{
+    /// A constant, in the same form as this.
+    fn constant(self, value: f32) -> Self;
+    fn at_least(self, low: f32) -> Self;
+    fn at_most(self, high: f32) -> Self;
+    fn times_plus(self, factor: Self, term: f32) -> Self;
+    fn power_of_two(self) -> Self;
+}
+
+macro_rules! real {
+    ([$($generics:tt)*] $type:ty, $constant:expr, $power_of_two:expr) => {
+        impl<$($generics)*> Real for $type {
+            #[inline(always)]
+            fn constant(self, value: f32) -> Self {
+                $constant(self, value)
+            }
+
+            #[inline(always)]
+            fn at_least(self, low: f32) -> Self {
+                self.max(low)
+            }
+
+            #[inline(always)]
+            fn at_most(self, high: f32) -> Self {
+                self.min(high)
+            }
+
+            #[inline(always)]
+            fn times_plus(self, factor: Self, term: f32) -> Self {
+                self.mul_add(factor, term)
+            }
+
+            #[inline(always)]
+            fn power_of_two(self) -> Self {
+                $power_of_two(self)
+            }
+        }
+    };
+}
+
+real!([] f32, the_value, f32::exp2);
+real!([S: Simd] f32x16<S>, splat_like, exp2);
+
+#[inline(always)]
+fn the_value(_: f32, value: f32) -> f32 {
+    value
+}
+
+#[inline(always)]
+fn splat_like<S: Simd>(other: f32x16<S>, value: f32) -> f32x16<S> {
+    f32x16::splat(other.simd, value)
+}
+
+/// Four vectors, as four numbers for each lane.
+#[inline(always)]
+pub(crate) fn by_lane<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [[f32; 4]; LANES] {
+    let ((early_ac, late_ac), (early_bd, late_bd)) = (a.interleave(c), b.interleave(d));
+    let ((first, second), (third, fourth)) = (early_ac.interleave(early_bd), late_ac.interleave(late_bd));
+    bytemuck::cast([first.to_array(), second.to_array(), third.to_array(), fourth.to_array()])
+}
+
+/// Up to sixteen indices. The lanes left over hold point 0.
+#[inline(always)]
+pub(super) fn lanes(indices: impl Iterator<Item = u32>) -> [u32; LANES] {
+    let mut lanes = [0; LANES];
+    lanes.iter_mut().zip(indices).for_each(|(lane, index)| *lane = index);
+    lanes
+}
+
+#[inline(always)]
+pub(super) fn gather<S: Simd>(simd: S, values: &[f32], indices: &[u32; LANES]) -> f32x16<S> {
+    let mut gathered = [0.0; LANES];
+    for (value, &index) in gathered.iter_mut().zip(indices) {
+        *value = values[index as usize];
+    }
+    f32x16::load_array(simd, gathered)
+}
+
+#[inline(always)]
+pub(super) fn transform<S: Simd>(affine: &Affine3A, positions: &Positions<S>) -> Positions<S> {
+    let row = |axis: usize| affine.matrix3.row(axis).extend(affine.translation[axis]);
+    [dot(row(0), positions), dot(row(1), positions), dot(row(2), positions)]
+}
+
+#[inline(always)]
+pub(super) fn dot<S: Simd>(row: Vec4, [x, y, z]: &Positions<S>) -> f32x16<S> {
+    x.mul_add(row.x, y.mul_add(row.y, z.mul_add(row.z, row.w)))
+}
+
+/// The first sixteen values, or all of them and then zeros.
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, values: &[f32]) -> f32x16<S> {
+    match values.first_chunk() {
+        Some(lanes) => f32x16::load_array_ref(simd, lanes),
+        None => {
+            let mut lanes = [0.0; LANES];
+            lanes[..values.len()].copy_from_slice(values);
+            f32x16::load_array(simd, lanes)
+        }
+    }
+}
+
+/// 2 to a power, within 1e-7: a whole power goes into the exponent's bits, and a polynomial does the rest.
+#[inline(always)]
+fn exp2<S: Simd>(power: f32x16<S>) -> f32x16<S> {
+    let whole = power.round_ties_even();
+    let rest = power - whole;
+    let mut result = f32x16::splat(power.simd, 0.001_339_086_3);
+    for coefficient in [0.009_676_032, 0.055_503_57, 0.240_221_07, std::f32::consts::LN_2, 1.0] {
+        result = result.mul_add(rest, coefficient);
+    }
+    result * ((whole.to_int::<i32x16<S>>() + 127) << 23).bitcast::<f32x16<S>>()
+}

@@ -1,0 +1,89 @@
+//! A frame as one viewport shows it, cut into chunks of work.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+use glam::UVec2;
+
+use super::instance::Instance;
+use super::marks::{Marks, Primitive};
+use super::placement::Placement;
+use super::repeat;
+use super::viewport::Viewport;
+use crate::frame::{Frame, FrameLayer};
+use crate::parameter::shared::Style;
+use crate::recipe::Size;
+
+/// The points in one chunk of work: enough to be worth a thread, and few enough for their marks to stay in its cache.
+const CHUNK: usize = 16_384;
+
+/// A frame, seen at some size and cut into chunks that can be projected in any order, on any thread.
+pub(crate) struct Camera<'a> {
+    pub frame: &'a Frame,
+    pub viewport: Viewport,
+    /// For each layer.
+    pub placements: Vec<Vec<Placement>>,
+    /// Those with faces come first, since faces hide the other marks.
+    pub chunks: Vec<Chunk>,
+}
+
+/// Some of one layer's points, paths or triangles, in some of its placements.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    pub layer: usize,
+    pub primitive: Primitive,
+    placements: Range<usize>,
+    items: Range<usize>,
+}
+
+impl Chunk {
+    /// The same work, as a chunk for each placement, with that placement's number.
+    pub fn by_placement(&self) -> impl Iterator<Item = (usize, Self)> {
+        self.placements.clone().map(|number| (number, Self { placements: number..number + 1, ..self.clone() }))
+    }
+}
+
+impl<'a> Camera<'a> {
+    pub fn new(frame: &'a Frame, size: Size) -> Self {
+        let viewport = Viewport::new(UVec2::new(size.width(), size.height()), frame.center);
+        let placements: Vec<_> = frame.layers.iter().map(|layer| repeat::place(frame, layer, &viewport)).collect();
+        let mut chunks = Vec::new();
+        for primitive in [Primitive::Triangles, Primitive::Paths, Primitive::Points] {
+            for (layer, FrameLayer { geometry, look, .. }) in frame.layers.iter().enumerate() {
+                let (items, most) = match primitive {
+                    Primitive::Triangles if look.style == Style::Solid => (geometry.triangles.len(), CHUNK / 4),
+                    Primitive::Paths if look.style.has_lines() => (geometry.route.len(), CHUNK / 2),
+                    Primitive::Points if look.style.has_dots() => (geometry.points.len(), CHUNK),
+                    _ => continue,
+                };
+                for placements in split(placements[layer].len(), (most / items.max(1)).max(1)) {
+                    chunks.extend(split(items, most).map(|items| Chunk {
+                        layer,
+                        primitive,
+                        placements: placements.clone(),
+                        items,
+                    }));
+                }
+            }
+        }
+        Self { frame, viewport, placements, chunks }
+    }
+
+    /// Adds a chunk's marks. The viewport is the camera's own, or a rescaled one.
+    pub fn project(&self, chunk: &Chunk, viewport: &Viewport, marks: &mut Marks) {
+        let layer = &self.frame.layers[chunk.layer];
+        for placement in &self.placements[chunk.layer][chunk.placements.clone()] {
+            let (instance, items) =
+                (Instance::new(self.frame, layer, placement, *viewport, chunk.primitive), chunk.items.clone());
+            match chunk.primitive {
+                Primitive::Triangles => dispatch!(Level::new(), simd => instance.faces(simd, items, marks)),
+                Primitive::Paths => dispatch!(Level::new(), simd => instance.lines(simd, items, marks)),
+                Primitive::Points => dispatch!(Level::new(), simd => instance.dots(simd, items, marks)),
+            }
+        }
+    }
+}
+
+fn split(count: usize, most: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..count).step_by(most).map(move |start| start..count.min(start + most))
+}

@@ -1,0 +1,68 @@
+//! The table of formats.
+
+use std::path::Path;
+
+use super::format::{Format, FormatOption, Writer};
+use super::{apng, csv, exr, gif, png, svg, video};
+use crate::error::{Error, Result};
+use crate::recipe::ExportOptions;
+
+const ALL: &[Format] = &[
+    png::FORMAT,
+    exr::FORMAT,
+    svg::FORMAT,
+    csv::FORMAT,
+    gif::FORMAT,
+    apng::FORMAT,
+    video::MP4,
+    video::WEBM,
+    video::MOV,
+];
+
+impl Format {
+    pub fn of(path: &Path) -> Option<&'static Self> {
+        ALL.iter()
+            .find(|format| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(format.extension)))
+    }
+
+    /// The extensions of the formats that can do something.
+    pub fn those(can: impl Fn(&Self) -> bool) -> String {
+        ALL.iter()
+            .filter(|format| can(format))
+            .map(|format| format!(".{}", format.extension))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    /// Refuses an option that was asked for, and would be ignored.
+    pub fn check_options(&self, asked: &ExportOptions) -> Result<()> {
+        let given = [
+            (FormatOption::Bits, "bits", asked.is_16_bit),
+            (FormatOption::Codec, "codec", asked.codec.is_some()),
+            (FormatOption::Pens, "pens", asked.pens.is_some()),
+            (FormatOption::PenWidth, "pen_width", asked.pen_width.is_some()),
+            (FormatOption::Margin, "margin", asked.margin.is_some()),
+        ];
+        match given.into_iter().find(|(option, _, is_given)| *is_given && !self.options.contains(option)) {
+            None => Ok(()),
+            Some((option, name, _)) => Err(Error::usage(format!(
+                "the option `{name}` is only for {}",
+                Self::those(|format| format.options.contains(&option))
+            ))),
+        }
+    }
+}
+
+/// The extensions of the formats that hold an animation, or of those that hold one picture.
+pub(crate) fn extensions(is_movie: bool) -> impl Iterator<Item = &'static str> {
+    ALL.iter()
+        .filter(move |format| matches!(format.writer, Writer::Movie(_)) == is_movie)
+        .map(|format| format.extension)
+}
+
+/// The recipe that an export carries, if the path's format has a place for one.
+pub(crate) fn recipe_in(path: &Path) -> Option<Result<String>> {
+    let found = Format::of(path)?.read?(path);
+    let missing = || Error::usage("it holds no recipe: it is not starcurve's, or another program has saved it since");
+    Some(found.and_then(|text| text.ok_or_else(missing)))
+}

@@ -1,0 +1,59 @@
+//! From a name, a preset or an earlier export to a recipe.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::library::Library;
+use crate::parameter::Origin;
+use crate::recipe::{Recipe, is_preset};
+use crate::{export, limits};
+
+impl Library {
+    /// The recipe of a sketch's name, a preset's name, a TOML file or an earlier export.
+    ///
+    /// # Errors
+    /// If there is no such name or file, or the file holds no recipe.
+    pub fn open(&self, source: impl AsRef<Path>) -> Result<Recipe> {
+        let path = source.as_ref();
+        let name = path.to_string_lossy();
+        let is_named = self.entries().any(|entry| entry.name.eq_ignore_ascii_case(&name));
+        if is_named || (path.extension().is_none() && !path.is_file()) {
+            return self.catalog.expand(Recipe::new(name));
+        }
+        read(path).and_then(|recipe| self.catalog.expand(recipe)).map_err(|error| error.at(path.display()))
+    }
+}
+
+fn read(path: &Path) -> Result<Recipe> {
+    let unreadable = |error| Error::usage(format!("cannot read it: {error}"));
+    if !path.metadata().map_err(unreadable)?.is_file() {
+        return Err(Error::usage("this is not a file"));
+    }
+    let carried = export::recipe_in(path).transpose()?;
+    let mut recipe = match &carried {
+        Some(text) => Recipe::from_toml(text)?,
+        None if path.extension().is_none() || is_preset(path) => {
+            let mut bytes = Vec::new();
+            let file = File::open(path).map_err(unreadable)?;
+            file.take(limits::RECIPE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+            Recipe::from_toml(&encoding_rs::UTF_8.decode(&bytes).0)?
+        }
+        None => {
+            return Err(Error::usage(
+                "this kind of file holds no recipe; to draw a model or a table, use `model file=…` or `points file=…`",
+            ));
+        }
+    };
+
+    // A path is relative to the recipe. An export may come from a stranger, so it can name only a file beside it.
+    for (address, file) in recipe.clone().files() {
+        let file = if carried.is_some() { file.file_name().unwrap_or_default().as_ref() } else { file };
+        recipe.put(&address, path.with_file_name("").join(file).display().to_string(), Origin::Written);
+    }
+    if carried.is_some() {
+        recipe.demote(Origin::Stored);
+    }
+    Ok(recipe)
+}

@@ -1,0 +1,79 @@
+//! The loop and the song, which give each time its moment.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::formula::{Formula, Moment};
+use crate::input::{Inputs, Sound};
+use crate::parameter::Period;
+
+/// Seconds in the slowest twinkle, roughly.
+const TWINKLE: f64 = 9.0;
+
+/// Turns a time into the moment that formulas see.
+#[derive(Clone, Default)]
+pub(crate) struct Clock {
+    pub period: Period,
+    pub song: Option<Song>,
+}
+
+/// A sound file, and what was heard in it.
+#[derive(Clone)]
+pub(crate) struct Song {
+    pub path: PathBuf,
+    sound: Arc<Sound>,
+}
+
+impl Song {
+    pub fn load(path: PathBuf, inputs: &mut Inputs) -> Result<Self> {
+        Ok(Self { sound: inputs.song(&path)?.value.clone(), path })
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.sound.seconds()
+    }
+}
+
+impl Clock {
+    /// Whole loops, and the phase. Both are rounded a little, so that two ways of working out one time agree.
+    pub fn loops(&self, time: f64) -> (f64, f64) {
+        const STEPS: f64 = (1_u64 << 32) as f64;
+        let loops = (time / self.period.seconds * STEPS).round() / STEPS;
+        (loops.floor(), loops - loops.floor())
+    }
+
+    pub fn moment(&self, time: f64) -> Moment {
+        let sound = self.song.as_ref().map_or([0.0; 5], |song| song.sound.at(time));
+        let (loops, phase) = self.loops(time);
+        Moment { time, phase, beat: (loops + phase) * self.period.beats, sound }
+    }
+
+    pub fn is_heard_by(&self, formula: &Formula) -> bool {
+        self.song.is_some() && formula.uses_sound()
+    }
+
+    /// A phase that runs a whole number of times in each loop.
+    pub fn twinkle_phase(&self, phase: f64) -> f32 {
+        (phase * (self.period.seconds / TWINKLE).round().max(1.0)).fract() as f32
+    }
+
+    /// Whether a function of the moment is the same in the second loop as in the first.
+    pub fn repeats(&self, value: impl Fn(&Moment) -> f64) -> bool {
+        let mut pairs =
+            (0..16).map(|step| [0.0, 1.0].map(|loops| self.at_loops(loops + (f64::from(step) + 0.37) / 16.0, &value)));
+        pairs.all(|[first, second]| (first - second).abs() <= 1e-6 * first.abs().max(1.0) || first.is_nan())
+    }
+
+    /// Whether a function of the moment ends the loop where it began.
+    pub fn meets_itself(&self, value: impl Fn(&Moment) -> f64) -> bool {
+        let [start, end] = [0.0, 1.0 - 1e-8].map(|loops| self.at_loops(loops, &value));
+        let swing =
+            (1..16).map(|step| (self.at_loops(f64::from(step) / 16.3, &value) - start).abs()).fold(1e-9, f64::max);
+        (end - start).abs() <= 1e-3 * swing || (end - start).is_nan()
+    }
+
+    fn at_loops(&self, loops: f64, value: &impl Fn(&Moment) -> f64) -> f64 {
+        value(&self.moment(loops * self.period.seconds))
+    }
+}

@@ -1,0 +1,22 @@
+//! A recipe, compiled: each value is typed and checked, and is a constant or a formula of time.
+
+mod clock;
+mod compile;
+mod integral;
+mod layer;
+mod metering;
+mod names;
+mod notes;
+mod part;
+mod picture;
+mod scene_cache;
+mod timeline;
+
+pub(crate) use clock::{Clock, Song};
+pub(crate) use compile::Program;
+pub(crate) use names::check_names;
+#[cfg(feature = "window")]
+pub(crate) use notes::unheard;
+pub(crate) use notes::{check_values, notes};
+pub(crate) use scene_cache::SceneCache;
+pub(crate) use timeline::Timeline;

@@ -1,0 +1,58 @@
+//! Refuses the names in a recipe that mean nothing.
+
+use crate::error::{Error, Result, did_you_mean};
+use crate::parameter::{Parameter, Values, shared};
+use crate::recipe::Recipe;
+
+/// What other tools call our parameters.
+const SYNONYMS: [(&str, &str); 7] = [
+    ("color", "palette"),
+    ("colour", "palette"),
+    ("zoom", "scale"),
+    ("bpm", "loop=16@128bpm"),
+    ("duration", "loop"),
+    ("bg", "background"),
+    ("alpha", "opacity"),
+];
+
+/// `own` has the parameters that each layer's sketch declared, or nothing where that is not known yet.
+pub(crate) fn check_names(recipe: &Recipe, own: &[Option<&[Parameter]>]) -> Result<()> {
+    let layers: Vec<_> = recipe.layer_names().map(|(name, _)| name).collect();
+    let listed = || layers.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    let no_layer = |address: &str| {
+        let (layer, _) = address.split_once('.')?;
+        Some(Error::usage(format!("{address}: there is no layer `{layer}`; the recipe has {}", listed())))
+    };
+
+    for (layer, own) in recipe.layers().zip(own).filter_map(|(layer, own)| Some((layer, (*own)?))) {
+        if let Some(name) = users_names(layer.values).find(|name| !known(own).any(|known| known == *name)) {
+            let (sketch, hint) = (layer.sketch, hint(name, own));
+            let unknown = format!("`{sketch}` has no parameter `{name}`{hint}; `starcurve params {sketch}` lists them");
+            return Err(no_layer(name).unwrap_or_else(|| Error::usage(unknown).in_layer(layer.name)));
+        }
+    }
+
+    let mut strays = users_names(recipe.top_level()).filter(|name| !shared::is_for_the_picture(name));
+    let Some(name) = strays.next().filter(|_| recipe.is_layered()) else { return Ok(()) };
+    let owners = layers.iter().zip(own).filter(|(_, own)| known(own.unwrap_or_default()).any(|known| known == name));
+    let choices: Vec<_> = owners.map(|(layer, _)| format!("`{layer}.{name}`")).collect();
+    Err(no_layer(name).unwrap_or_else(|| {
+        Error::usage(match choices.is_empty() {
+            true => format!("none of the layers ({}) has a parameter `{name}`{}", listed(), hint(name, &[])),
+            false => format!("`{name}` belongs to a layer, so say which: {}", choices.join(" or ")),
+        })
+    }))
+}
+
+fn users_names(values: &Values) -> impl Iterator<Item = &str> {
+    values.iter().filter(|(.., origin)| origin.is_users()).map(|(name, ..)| name)
+}
+
+fn known(own: &[Parameter]) -> impl Iterator<Item = &str> {
+    own.iter().map(Parameter::name).chain(shared::ALL.iter().map(|declaration| &*declaration.name))
+}
+
+fn hint(name: &str, own: &[Parameter]) -> String {
+    let synonym = SYNONYMS.iter().find(|(word, _)| *word == name);
+    synonym.map_or_else(|| did_you_mean(name, known(own)), |(_, ours)| format!(" (did you mean `{ours}`?)"))
+}

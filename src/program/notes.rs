@@ -1,0 +1,120 @@
+//! What the user should know about a program: what had to be adjusted, what will not loop and what does nothing.
+
+use super::clock::Clock;
+use super::compile::Program;
+use super::layer::LayerProgram;
+use super::picture::is_lost;
+use super::scene_cache::SceneCache;
+use super::timeline::Timeline;
+use crate::error::{Error, Result};
+use crate::formula::Moment;
+use crate::parameter::shared::{self, Blend};
+use crate::parameter::{Parameter, Term, address, canonical};
+use crate::recipe::Recipe;
+use crate::scene::Repeat;
+
+const NO_SOUND: &str = "this follows a sound, and there is none: add audio=song.mp3";
+
+pub(crate) fn notes(recipe: &Recipe, program: &Program, scenes: &[SceneCache], timeline: &Timeline) -> Vec<String> {
+    let (mut notes, picture) = (Vec::new(), &program.picture);
+    for (place, (layer, scene)) in program.layers.iter().zip(scenes).enumerate().filter(|(_, (it, _))| !it.is_hidden) {
+        let speed = program.find(&canonical(&address(layer.name.as_deref(), &shared::SPEED.name)));
+        let is_asked = speed.is_some_and(|speed| speed.given.is_some());
+        let mut own = [scene.call.notes.clone(), roundings(layer, place, timeline, is_asked)].concat();
+        if let (count @ 1.., true) = (scene.fits[0].outliers, layer.parts[0].is_fitted) {
+            let points = if count == 1 { "1 point that lies".into() } else { format!("{count} points that lie") };
+            own.push(format!("the fit leaves out {points} far from the rest; a smaller `scale` shows more"));
+        }
+        if layer.name.is_some()
+            && picture.blend != Blend::Ink
+            && is_lost(layer, scene, picture.blend, picture.background)
+        {
+            own.push("its colours hardly show on this background; give it another `palette`".into());
+        }
+        let prefix = layer.name.as_ref().map_or_else(String::new, |name| format!("{name}: "));
+        notes.extend(own.into_iter().map(|note| format!("{prefix}{note}")));
+    }
+
+    notes.extend(program.parameters.iter().filter(|it| jumps(it, &timeline.clock)).map(|parameter| {
+        format!(
+            "`{}` does not end the loop where it began, so the picture will jump; `wave`, `noise` and `pulse` loop a \
+             whole number of times",
+            parameter.address()
+        )
+    }));
+    notes.extend(unheard(program, &timeline.clock).next().map(|_| NO_SOUND.to_owned()));
+    if picture.blend == Blend::Ink && picture.background.is_dark() {
+        notes.push("ink darkens, so it hardly shows on this background; try background=white".into());
+    }
+    if picture.blend == Blend::Light && picture.background.is_pale() {
+        notes.push("light adds, so it hardly shows on this background; try blend=ink".into());
+    }
+    let idle = recipe.entries().filter(|(address, _, origin)| origin.is_users() && program.find(address).is_none());
+    notes.extend(idle.map(|(address, ..)| format!("`{address}` does nothing with this sketch and these values")));
+    notes
+}
+
+/// Refuses values that are wrong even though nothing has read them, and sound with no file to come from.
+pub(crate) fn check_values(recipe: &Recipe, program: &Program, clock: &Clock) -> Result<()> {
+    // A built-in preset that follows a song still plays without one, and an empty `audio` asks for silence.
+    let needs_song = |parameter: &Parameter| {
+        recipe.get(&shared::AUDIO.name).is_none() && unheard(program, clock).any(|it| std::ptr::eq(it, parameter))
+    };
+    for (address, text, origin) in recipe.entries() {
+        let (layer, name) = address.split_once('.').map_or((None, &*address), |(layer, name)| (Some(layer), name));
+        let checked = match (program.find(&address), shared::find(name)) {
+            (Some(parameter), _) if origin.is_users() && needs_song(parameter) => {
+                Err(parameter.declaration.blame(text, Error::usage(NO_SOUND)))
+            }
+            (None, Some(declaration)) => Term::parse(text, declaration).map(drop),
+            _ => Ok(()),
+        };
+        checked.map_err(|error| error.in_layer(layer))?;
+    }
+    Ok(())
+}
+
+/// The parameters that follow a sound, if there is none.
+pub(crate) fn unheard<'a>(program: &'a Program, clock: &Clock) -> impl Iterator<Item = &'a Parameter> + use<'a> {
+    let is_silent = clock.song.is_none();
+    let listens = |parameter: &&Parameter| parameter.term().value.animation().is_some_and(|it| it.uses_sound());
+    program.parameters.iter().filter(listens).filter(move |_| is_silent)
+}
+
+/// `is_asked` is whether the recipe gives the layer its speed.
+fn roundings(
+    layer: &LayerProgram,
+    place: usize,
+    Timeline { clock, integrals }: &Timeline,
+    is_asked: bool,
+) -> Vec<String> {
+    let (mut notes, asked) = (Vec::new(), integrals[place].each_ref().map(|integral| integral.per_loop()));
+    for part in &layer.parts {
+        let looping = part.looping(clock.song.is_some());
+        let [travel, spin] = [0, 1].map(|it| Some(looping[it].per_loop(asked[it])).filter(|used| *used != asked[it]));
+        // A layer seldom suits another's loop exactly, and nobody misses a speed that they never chose.
+        let matters = |lengths: &f64| is_asked || layer.name.is_none() || (lengths / asked[0] - 1.0).abs() > 0.1;
+        notes.extend(travel.filter(matters).map(|lengths| {
+            let speed = lengths * layer.depth.unchecked_at(&clock.moment(0.0)) / clock.period.seconds;
+            let steps = if part.repeat == Repeat::Tunnel { "rings" } else { "lengths" };
+            format!("using a mean speed of {speed:.1}, so that the loop covers a whole number of {steps}")
+        }));
+        notes.extend(spin.map(|turns| {
+            format!("using spin={turns}, so that the loop holds whole turns; for a slower turn, lengthen `loop`")
+        }));
+    }
+    notes.sort();
+    notes.dedup();
+    notes
+}
+
+fn jumps(parameter: &Parameter, clock: &Clock) -> bool {
+    let Some(formula) = parameter.term().value.animation().filter(|_| clock.song.is_none()) else { return false };
+    // Any values for a curve's letters will show whether the clock's part of its formula loops.
+    let letters: Vec<_> = formula.letters().into_iter().map(|letter| (letter, 0.83)).collect();
+    let value = |moment: &Moment| formula.bind(moment, 't', &letters).at(0.83);
+    match parameter.declaration.kind == shared::ANGLE {
+        true => [f64::sin, f64::cos].iter().any(|part| !clock.meets_itself(|moment| part(value(moment).to_radians()))),
+        false => !clock.meets_itself(value),
+    }
+}

@@ -1,0 +1,57 @@
+//! How far each layer has travelled and turned.
+
+use super::clock::{Clock, Song};
+use super::integral::{Looping, RateIntegral};
+use super::layer::LayerProgram;
+use crate::error::Result;
+use crate::formula::Moment;
+use crate::frame::{Blur, Motion};
+use crate::parameter::{Number, Period};
+
+/// A loop that follows `speed` takes as many lengths of the field as it needs to last this many seconds.
+const SHORTEST_LOOP: f64 = 4.0;
+/// It stops following a speed so slow that one length takes longer than this.
+const LONGEST_LOOP: f64 = 3600.0;
+
+/// It is made at the first moment, and outlives the scenes of a morph.
+#[derive(Clone)]
+pub(crate) struct Timeline {
+    pub clock: Clock,
+    /// For each layer: its travel in lengths of its field, and its spin in turns.
+    pub(super) integrals: Vec<[RateIntegral; 2]>,
+}
+
+impl Timeline {
+    pub(super) fn new(layers: &[LayerProgram], period: Period, song: Option<Song>) -> Result<Self> {
+        let clock = Clock { period, song };
+        let of_layer = |layer: &LayerProgram| {
+            let travel = RateIntegral::new(&layer.speed, 1.0 / layer.depth.at(&clock.moment(0.0))?, &clock);
+            Ok([travel, RateIntegral::new(&layer.spin, 1.0 / period.seconds, &clock)])
+        };
+        Ok(Self { integrals: layers.iter().map(of_layer).collect::<Result<_>>()?, clock })
+    }
+
+    /// A layer's travel and its spin.
+    pub(super) fn motion(&mut self, layer: usize, time: f64, blur: Blur, looping: [Looping; 2]) -> Result<[Motion; 2]> {
+        let [travel, spin] = &mut self.integrals[layer];
+        Ok([travel.motion(&self.clock, time, blur, looping[0])?, spin.motion(&self.clock, time, blur, looping[1])?])
+    }
+
+    /// Refuses a time that would take too long to sum up to.
+    pub fn check(&self, time: f64) -> Result<()> {
+        self.integrals.as_flattened().iter().try_for_each(|integral| integral.check(time))
+    }
+}
+
+/// The loop in which a layer covers whole lengths of its field, where its speed alone settles that.
+pub(super) fn default_loop(layer: &LayerProgram, start: &Moment, has_song: bool) -> Result<Option<Period>> {
+    let mean = match &layer.speed {
+        Number::Constant(speed) => *speed,
+        speed if speed.animation().is_some_and(|it| it.uses_seconds() || (has_song && it.uses_sound())) => {
+            return Ok(None);
+        }
+        speed => RateIntegral::new(speed, 1.0, &Clock { period: Period::of_seconds(1.0), song: None }).per_loop(),
+    };
+    let lap = layer.depth.at(start)? / mean.abs();
+    Ok((lap <= LONGEST_LOOP).then(|| Period::of_seconds(lap * (SHORTEST_LOOP / lap).ceil())))
+}

@@ -1,0 +1,18 @@
+//! What stands in for the operating system where there is none, as in a browser.
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::input::{Loaded, Loader, Sound};
+
+pub(crate) struct Disk;
+
+impl Loader for Disk {
+    fn bytes(&self, _: &Path) -> Result<Vec<u8>> {
+        Err(Error::usage("there is no disk here: hand the file over with `Library::with_file`"))
+    }
+
+    fn song(&self, _: &Path) -> Result<Loaded<Sound>> {
+        Err(Error::usage("a song needs ffmpeg, which cannot run here"))
+    }
+}

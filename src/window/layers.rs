@@ -1,0 +1,69 @@
+//! Changes to the list of layers.
+
+use crate::error::{Error, Result};
+use crate::parameter::{Origin, address, parse_flag, shared};
+use crate::player::Player;
+use crate::recipe::Recipe;
+
+/// Each but the first has the place of its layer.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum LayerEdit {
+    Add(Box<Recipe>),
+    Duplicate(usize),
+    Remove(usize),
+    ToggleVisible(usize),
+    /// Shows it alone or, if it is alone already, shows them all.
+    ToggleSolo(usize),
+}
+
+impl LayerEdit {
+    /// Returns the place of a layer that it has added. `player` is of the recipe, or of an earlier state of it.
+    pub fn apply(self, recipe: &mut Recipe, player: &Player) -> Result<Option<usize>> {
+        let count = recipe.layers().count();
+        match self {
+            Self::Add(mut added) => {
+                // It brings no camera and no light of its own into a picture that has them.
+                added.demote(Origin::BuiltIn);
+                (added.size, added.fps, added.time, added.options) = Default::default();
+                *recipe = player.revised(&recipe.clone().and(*added))?.recipe().clone();
+                return Ok(Some(count));
+            }
+            Self::Duplicate(place) if place < count => {
+                let mut stack = player.revised(&recipe.clone().stacked())?.recipe().clone();
+                stack.duplicate_layer(place);
+                stack.check_layers()?;
+                *recipe = stack;
+                return Ok(Some(place + 1));
+            }
+            Self::Remove(_) if count == 1 => return Err(Error::usage("a picture needs one layer")),
+            Self::Remove(place) if place < count => recipe.remove_layer(place),
+            Self::ToggleVisible(place) => set_visible(recipe, place, !is_visible(recipe, place)),
+            Self::ToggleSolo(place) => {
+                let shows_all = is_solo(recipe, place);
+                (0..count).for_each(|other| set_visible(recipe, other, shows_all || other == place));
+            }
+            // Another command of the same pass has taken its layer away.
+            Self::Duplicate(_) | Self::Remove(_) => {}
+        }
+        Ok(None)
+    }
+}
+
+pub(super) fn is_visible(recipe: &Recipe, place: usize) -> bool {
+    let text = recipe.get(&address_in(recipe, place, &shared::VISIBLE.name));
+    text.is_none_or(|text| parse_flag(text).unwrap_or(true))
+}
+
+pub(super) fn is_solo(recipe: &Recipe, place: usize) -> bool {
+    recipe.is_layered() && (0..recipe.layers().count()).all(|other| is_visible(recipe, other) == (other == place))
+}
+
+/// The address of a parameter of the layer in some place.
+pub(super) fn address_in(recipe: &Recipe, place: usize, name: &str) -> String {
+    address(recipe.layers().nth(place).and_then(|layer| layer.name), name)
+}
+
+fn set_visible(recipe: &mut Recipe, place: usize, is_visible: bool) {
+    let address = address_in(recipe, place, &shared::VISIBLE.name);
+    if is_visible { recipe.reset(&address) } else { recipe.set(&address, false) }
+}

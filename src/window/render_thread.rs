@@ -1,0 +1,159 @@
+//! The thread that runs the sketch and draws the picture, so that neither can hold up the panel.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Sender, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::playhead::matching_time;
+use crate::error::{Error, Result};
+use crate::frame::Frame;
+use crate::library::Library;
+use crate::parameter::Background;
+use crate::player::Player;
+use crate::recipe::{Recipe, Size};
+use crate::render::{Device, Renderer};
+
+/// A picture to draw. Of those that are waiting, only the last is drawn.
+pub(super) struct Request {
+    pub change: Option<Change>,
+    pub time: f64,
+    pub size: Size,
+}
+
+/// Another recipe to play. No request may follow one that has a change until it is answered.
+pub(super) enum Change {
+    /// Keeps the caches, and the field where it is.
+    Revise(Recipe),
+    /// Reads its files afresh.
+    Open(Recipe),
+}
+
+/// The answer to a request.
+pub(super) struct Response {
+    /// What came of the change. After an error, the picture is of the last recipe that worked.
+    pub change: Option<Result<Changed>>,
+    /// There is none until some recipe has worked.
+    pub picture: Option<Result<Picture>>,
+    /// Why the CPU has just taken over.
+    pub gpu_failure: Option<Error>,
+}
+
+pub(super) struct Changed {
+    pub player: Player,
+    /// Seconds by which the playhead must move to keep the field where it was.
+    pub shift: f64,
+}
+
+pub(super) struct Picture {
+    pub pixels: Vec<[u8; 4]>,
+    pub size: Size,
+    pub took: Duration,
+}
+
+struct RenderThread {
+    library: Library,
+    player: Option<Player>,
+    renderer: Fallback,
+}
+
+/// A renderer that goes on with the CPU when the GPU fails.
+struct Fallback {
+    renderer: Renderer,
+    failure: Option<Error>,
+}
+
+/// Starts the thread, which ends when the sender is dropped.
+pub(super) fn start(
+    library: Library,
+    player: Option<Player>,
+    device: Device,
+    respond: impl Fn(Response) + Send + 'static,
+) -> Sender<Request> {
+    let (sender, requests) = channel::<Request>();
+    thread::spawn(move || {
+        let mut worker = RenderThread { library, player, renderer: Fallback::on(device) };
+        while let Ok(request) = requests.recv() {
+            respond(worker.answer(requests.try_iter().last().unwrap_or(request)));
+        }
+    });
+    sender
+}
+
+impl RenderThread {
+    fn answer(&mut self, Request { change, mut time, size }: Request) -> Response {
+        let change = change.map(|change| guarded(|| self.load(change, time)));
+        if let Some(Ok(Changed { player, shift })) = &change {
+            self.player = Some(player.clone());
+            time += shift;
+        }
+        let picture = self.player.as_mut().map(|player| {
+            guarded(|| {
+                let start = Instant::now();
+                let mut pixels = self.renderer.draw(&player.frame(time)?, size)?;
+                if player.background() == Background::Transparent {
+                    pixels.iter_mut().for_each(lay_on_black);
+                }
+                Ok(Picture { pixels, size, took: start.elapsed() })
+            })
+        });
+        Response { change, picture, gpu_failure: self.renderer.failure.take() }
+    }
+
+    fn load(&mut self, change: Change, time: f64) -> Result<Changed> {
+        let (mut player, shift) = match (change, &mut self.player) {
+            (Change::Revise(recipe), Some(before)) => {
+                let mut after = before.replaced(&recipe)?;
+                let [was, is] = [&*before, &after].map(|player| player.recipe().layers().next().map(|it| it.sketch));
+                let matching = if was == is { matching_time(before, &mut after, time).ok() } else { None };
+                let shift = matching.map_or(0.0, |matching| matching - time);
+                (after, shift)
+            }
+            (Change::Revise(recipe) | Change::Open(recipe), _) => (self.library.play(&recipe)?, 0.0),
+        };
+        // Some mistakes show only when the scene is built.
+        player.frame(time + shift)?;
+        Ok(Changed { player, shift })
+    }
+}
+
+impl Fallback {
+    fn on(device: Device) -> Self {
+        match Renderer::on(device) {
+            Ok(renderer) => Self { renderer, failure: None },
+            Err(error) => Self::after(error),
+        }
+    }
+
+    fn after(failure: Error) -> Self {
+        Self { renderer: Renderer::default(), failure: Some(failure) }
+    }
+
+    fn draw(&mut self, frame: &Frame, size: Size) -> Result<Vec<[u8; 4]>> {
+        let mut pixels = bytemuck::zeroed_vec(size.pixels());
+        if let Err(error) = self.renderer.render(frame, size, &mut pixels) {
+            *self = Self::after(error);
+            self.renderer.render(frame, size, &mut pixels)?;
+        }
+        Ok(pixels)
+    }
+}
+
+/// On the sRGB values, as an image viewer does. The GPU would blend in linear light, and the glow would look too strong.
+fn lay_on_black(pixel: &mut [u8; 4]) {
+    let alpha = u16::from(pixel[3]);
+    *pixel = pixel.map(|channel| ((u16::from(channel) * alpha + 127) / 255) as u8);
+    pixel[3] = u8::MAX;
+}
+
+/// A sketch is the user's code, and a slider can take it to values that its author never tried.
+pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|panic| Err(Error::failure(format!("the sketch panicked: {}", message_of(&*panic)))))
+}
+
+/// What a panic said.
+pub(super) fn message_of(panic: &(dyn Any + Send)) -> &str {
+    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied()).unwrap_or_default()
+}
