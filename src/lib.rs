@@ -20,6 +20,9 @@
 //! moment. A [`Renderer`] turns that into pixels, and an [`Export`] writes files. [`draw`] is that whole way
 //! in one call.
 
+// Without the exports and the command line, some of what the engine offers them goes unused.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 // The built-in sketches name this crate as a user's would.
 extern crate self as starcurve;
 
@@ -110,4 +113,7 @@ mod manual {
 
     #[doc = include_str!("../docs/sketches.md")]
     struct Sketches;
+
+    #[doc = include_str!("../docs/layers.md")]
+    struct Layers;
 }

@@ -31,17 +31,17 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Show the sketches and presets
-    List(list::Args),
+    List(list::ListArgs),
     /// Show a sketch's parameters and their values
-    Params(params::Args),
+    Params(params::ParamsArgs),
     /// Play a sketch in a window
-    Run(run::Args),
+    Run(run::RunArgs),
     /// Write a sketch's frames to files
-    Export(export::Args),
+    Export(export::ExportArgs),
     /// Lay out variations of a sketch in one picture
-    Sheet(sheet::Args),
+    Sheet(sheet::SheetArgs),
     /// Print a script that completes commands in a shell
-    Completions(completions::Args),
+    Completions(completions::CompletionsArgs),
 }
 
 /// The whole program, with some sketches added to those that are built in.

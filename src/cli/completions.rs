@@ -10,11 +10,11 @@ use crate::library::Library;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  source <(starcurve completions bash)")]
-pub(super) struct Args {
+pub(super) struct CompletionsArgs {
     shell: Shell,
 }
 
-impl Args {
+impl CompletionsArgs {
     pub fn run(self, library: &Library, command: Command) -> Result<()> {
         let names = PossibleValuesParser::new(library.entries().map(|entry| entry.name));
         let offer_names = |arg: Arg| if arg.get_id() == "sketch" { arg.value_parser(names.clone()) } else { arg };

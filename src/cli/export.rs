@@ -25,7 +25,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(super) struct ExportArgs {
     #[command(flatten)]
     source: Source,
     #[arg(short, long, value_name = "OUT", help = output_help())]
@@ -75,7 +75,7 @@ pub(super) struct Args {
     force: bool,
 }
 
-impl Args {
+impl ExportArgs {
     pub fn run(self, library: &Library) -> Result<()> {
         let mut recipe = self.source.recipe(library)?;
         recipe.choose_frame(self.size, self.fps);

@@ -7,13 +7,13 @@ use crate::error::Result;
 use crate::library::{Entry, EntryKind, Library};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct ListArgs {
     /// Print an array of {name, kind, about}
     #[arg(long)]
     json: bool,
 }
 
-impl Args {
+impl ListArgs {
     pub fn run(self, library: &Library) -> Result<()> {
         if self.json {
             let entries = library

@@ -10,7 +10,7 @@ use crate::parameter::{Declaration, Kind, Parameter, Scope, address, shared};
 use crate::player::Player;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct ParamsArgs {
     #[command(flatten)]
     source: Source,
     /// Print an array of {name, layer, value, default, help, group, used, …}, with the parameters that do nothing here too
@@ -18,7 +18,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-impl Args {
+impl ParamsArgs {
     pub fn run(self, library: &Library) -> Result<()> {
         let mut recipe = self.source.recipe(library)?;
         for (name, file) in recipe.clone().files().filter(|(_, file)| !file.exists()) {
@@ -61,14 +61,14 @@ fn as_json(player: &Player) -> Value {
 }
 
 fn describe(declaration: &Declaration, layer: Option<&str>, [text, default]: [&str; 2], used: bool) -> Value {
-    let Declaration { name, group, kind, help, .. } = declaration;
+    let Declaration { name, group, scope, kind, help, .. } = declaration;
     // Numbers and flags are JSON's own, unless they were typed as formulas.
     let typed = |text: &str| match kind {
         Kind::Number { .. } | Kind::Period | Kind::Flag => serde_json::from_str(text).unwrap_or_else(|_| json!(text)),
         _ => json!(text),
     };
-    let group = format!("{group:?}").to_lowercase();
-    let mut entry = json!({ "name": address(layer, name), "layer": layer, "value": typed(text), "default": typed(default), "help": help, "takes": kind.describe(), "group": group, "used": used });
+    let [group, scope] = [format!("{group:?}"), format!("{scope:?}")].map(|word| word.to_lowercase());
+    let mut entry = json!({ "name": address(layer, name), "layer": layer, "value": typed(text), "default": typed(default), "help": help, "takes": kind.describe(), "group": group, "scope": scope, "used": used });
     match kind {
         Kind::Number { slider, whole, .. } => (entry["range"], entry["whole"]) = (json!(slider), json!(whole)),
         Kind::Choice(names) => entry["choices"] = json!(names),

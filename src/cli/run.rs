@@ -24,7 +24,7 @@ In the window, ? lists the keys.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(super) struct RunArgs {
     /// A sketch's name, a preset's name, a TOML file, or an earlier export [default: choose in the window]
     sketch: Option<PathBuf>,
     /// Values for its parameters, such as fov=300. A lone + starts another layer, with a sketch and values of its own
@@ -57,7 +57,7 @@ pub(super) struct Args {
     place: crate::window::Place,
 }
 
-impl Args {
+impl RunArgs {
     fn source(&self) -> Source {
         Source { sketch: self.sketch.clone().unwrap_or_else(|| FIRST.into()), values: self.values.clone() }
     }

@@ -13,7 +13,7 @@ use crate::recipe::Size;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  starcurve sheet rose --vary petals=3,5,7 --vary twist=0,90 -o sheet.png")]
-pub(super) struct Args {
+pub(super) struct SheetArgs {
     #[command(flatten)]
     source: Source,
     /// A parameter (`twist`, or a layer's as `heart.twist`), or `time`, and the values to try. The first runs across the sheet, and the others down
@@ -33,7 +33,7 @@ pub(super) struct Args {
     force: bool,
 }
 
-impl Args {
+impl SheetArgs {
     pub fn run(self, library: &Library) -> Result<()> {
         let mut recipe = self.source.recipe(library)?;
         recipe.time = self.time.or(recipe.time);

@@ -8,7 +8,7 @@ use super::scene_cache::SceneCache;
 use super::timeline::Timeline;
 use crate::error::{Error, Result};
 use crate::formula::Moment;
-use crate::parameter::shared::{self, Blend};
+use crate::parameter::shared::{self, Blend, Style};
 use crate::parameter::{Parameter, Term, address, canonical};
 use crate::recipe::Recipe;
 use crate::scene::Repeat;
@@ -25,10 +25,9 @@ pub(crate) fn notes(recipe: &Recipe, program: &Program, scenes: &[SceneCache], t
             let points = if count == 1 { "1 point that lies".into() } else { format!("{count} points that lie") };
             own.push(format!("the fit leaves out {points} far from the rest; a smaller `scale` shows more"));
         }
-        if layer.name.is_some()
-            && picture.blend != Blend::Ink
-            && is_lost(layer, scene, picture.blend, picture.background)
-        {
+        // A dark solid is there to hide other layers.
+        let should_show = layer.name.is_some() && layer.parts[0].style != Style::Solid;
+        if should_show && picture.blend != Blend::Ink && is_lost(layer, scene, picture.blend, picture.background) {
             own.push("its colours hardly show on this background; give it another `palette`".into());
         }
         let prefix = layer.name.as_ref().map_or_else(String::new, |name| format!("{name}: "));

@@ -35,7 +35,7 @@ pub(super) struct Response {
     /// What came of the change. After an error, the picture is of the last recipe that worked.
     pub change: Option<Result<Changed>>,
     /// There is none until some recipe has worked.
-    pub picture: Option<Result<Picture>>,
+    pub picture: Option<Result<Rendering>>,
     /// Why the CPU has just taken over.
     pub gpu_failure: Option<Error>,
 }
@@ -46,7 +46,7 @@ pub(super) struct Changed {
     pub shift: f64,
 }
 
-pub(super) struct Picture {
+pub(super) struct Rendering {
     pub pixels: Vec<[u8; 4]>,
     pub size: Size,
     pub took: Duration,
@@ -95,7 +95,7 @@ impl RenderThread {
                 if player.background() == Background::Transparent {
                     pixels.iter_mut().for_each(lay_on_black);
                 }
-                Ok(Picture { pixels, size, took: start.elapsed() })
+                Ok(Rendering { pixels, size, took: start.elapsed() })
             })
         });
         Response { change, picture, gpu_failure: self.renderer.failure.take() }

@@ -20,7 +20,7 @@ use super::editor::{Editor, Ending, Opening};
 use super::keyboard::Keyboard;
 use super::place::Place;
 use super::rebuild::Successor;
-use super::render_thread::Picture;
+use super::render_thread::Rendering;
 use super::startup;
 use super::ui::{Canvas, Screen};
 use crate::error::{Error, Result};
@@ -156,7 +156,7 @@ fn update(app: &App, model: &mut Model) {
     model.played = editor.playhead.is_playing().then(Instant::now);
 
     let has_events = editor.tick(seconds, shown.canvas.map(|canvas| canvas.size));
-    if let Some(Picture { pixels, size, took }) = editor.render_client.take_picture() {
+    if let Some(Rendering { pixels, size, took }) = editor.render_client.take_picture() {
         screen.count_frame(took);
         app.modify_image(&model.texture, move |texture| *texture = image(pixels, size.width(), size.height()));
     }

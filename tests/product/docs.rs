@@ -78,10 +78,12 @@ fn the_parameter_reference_is_current() {
     parameters.retain(|parameter| parameter["group"] != "sketch");
     let mut tables = String::new();
     for group in ["Shape", "Look", "Motion", "Camera", "Light"] {
-        writeln!(tables, "\n## {group}\n\n| name | slider or values | meaning |\n| --- | --- | --- |").unwrap();
+        writeln!(tables, "\n## {group}\n\n| name | for | slider or values | meaning |\n| --- | --- | --- | --- |")
+            .unwrap();
         for parameter in parameters.iter().filter(|parameter| parameter["group"] == group.to_lowercase()) {
-            let [name, takes, help] = ["name", "takes", "help"].map(|key| parameter[key].as_str().unwrap());
-            writeln!(tables, "| `{name}` | {takes} | {help} |").unwrap();
+            let [name, scope, takes, help] =
+                ["name", "scope", "takes", "help"].map(|key| parameter[key].as_str().unwrap());
+            writeln!(tables, "| `{name}` | {scope} | {takes} | {help} |").unwrap();
         }
     }
     let path = root().join("docs/parameters.md");

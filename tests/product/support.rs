@@ -192,9 +192,11 @@ pub fn refused(command: &mut Command, status: i32, says: &str) {
 
 /// A recipe as it is typed on the command line.
 pub fn recipe(line: &str) -> Recipe {
-    let words = words(line);
-    let pairs = words[1..].iter().map(|pair| pair.split_once('=').unwrap());
-    pairs.fold(Recipe::new(&words[0]), |recipe, (name, value)| recipe.with(name, value))
+    let layer = |words: &[String]| {
+        let pairs = words[1..].iter().map(|pair| pair.split_once('=').unwrap());
+        pairs.fold(Recipe::new(&words[0]), |recipe, (name, value)| recipe.with(name, value))
+    };
+    words(line).split(|word| word == "+").map(layer).reduce(Recipe::and).unwrap()
 }
 
 #[track_caller]

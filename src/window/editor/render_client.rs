@@ -8,7 +8,7 @@ use crate::player::Player;
 use crate::recipe::{Recipe, Size};
 use crate::render::Device;
 use crate::window::playhead::Playhead;
-use crate::window::render_thread::{self, Change, Changed, Picture, Request, Response};
+use crate::window::render_thread::{self, Change, Changed, Rendering, Request, Response};
 
 pub(in crate::window) struct RenderClient {
     requests: Sender<Request>,
@@ -21,7 +21,7 @@ pub(in crate::window) struct RenderClient {
     player: Option<Player>,
     notes: Vec<String>,
     gpu_failure: Option<Error>,
-    picture: Option<Picture>,
+    picture: Option<Rendering>,
     bad_recipe: Option<Error>,
     bad_frame: Option<Error>,
 }
@@ -62,7 +62,7 @@ impl RenderClient {
     }
 
     /// The newest picture, once.
-    pub fn take_picture(&mut self) -> Option<Picture> {
+    pub fn take_picture(&mut self) -> Option<Rendering> {
         self.picture.take()
     }
 

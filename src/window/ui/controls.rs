@@ -5,7 +5,7 @@ use nannou::prelude::egui::{Align2, Color32, ComboBox, Sense, TextStyle, Ui, pos
 use super::palette;
 use super::scale::Scale;
 use super::theme::{ACCENT, BRIGHT, FAINT, ROW, TEXT};
-use super::widgets::{Field, slider, switch};
+use super::widgets::{TextField, slider, switch};
 use crate::formula::{Formula, Moment};
 use crate::parameter::{Background, Declaration, Kind, Parameter, parse_flag};
 use crate::recipe::Size;
@@ -29,7 +29,7 @@ pub(super) fn parameter(ui: &mut Ui, parameter: &Parameter, text: &str) -> Optio
     let row = ui.horizontal(|ui| {
         let width = if *kind == Kind::Formula { LETTER } else { LABEL };
         let is_reset = label(ui, width, name, help, is_changed.then_some(default));
-        let field = Field::new(&address, text);
+        let field = TextField::new(&address, text);
         let new = match *kind {
             Kind::Number { slider, whole, .. } => number(ui, field, Scale::new(slider, whole), color),
             Kind::Period => number(ui, field, Scale::new(LOOPS, false), color),
@@ -40,9 +40,9 @@ pub(super) fn parameter(ui: &mut Ui, parameter: &Parameter, text: &str) -> Optio
             Kind::Choice(options) => choice(ui, name, text, options).map(Into::into),
             Kind::Background => background(ui, field),
             Kind::Palette => palette::show(ui, field),
-            Kind::Formula => Field { hint: "a formula of t", ..field }.show(ui),
-            Kind::Columns => Field { hint: "x, y, z", is_live: false, ..field }.show(ui),
-            Kind::File => Field { hint: "a path, or drop a file", is_live: false, ..field }.show(ui),
+            Kind::Formula => TextField { hint: "a formula of t", ..field }.show(ui),
+            Kind::Columns => TextField { hint: "x, y, z", is_live: false, ..field }.show(ui),
+            Kind::File => TextField { hint: "a path, or drop a file", is_live: false, ..field }.show(ui),
         };
         let set = new.map(|text| Edit::Set { name: address.clone(), text });
         is_reset.then(|| Edit::Reset(address.clone())).or(set)
@@ -88,16 +88,16 @@ fn label(ui: &mut Ui, width: f32, name: &str, help: &str, default: Option<&str>)
 }
 
 /// A slider and its value. A formula needs the whole row, and so does typing one.
-fn number(ui: &mut Ui, field: Field, scale: Scale, color: Color32) -> Option<String> {
+fn number(ui: &mut Ui, field: TextField, scale: Scale, color: Color32) -> Option<String> {
     let is_typing = ui.memory(|memory| memory.has_focus(field.id));
     let Some(value) = plain_value(field.text).filter(|_| !is_typing) else {
-        return Field { hint: "a number or a formula", ..field }.show(ui);
+        return TextField { hint: "a number or a formula", ..field }.show(ui);
     };
     let width = ui.available_width() - NUMBER - ui.spacing().item_spacing.x;
     let dragged = slider(ui, width, [0.0, value].map(|value| scale.position(value)), color);
     let short = ((value * 1000.0).round() / 1000.0).to_string();
     let text = if field.text.len() > DIGITS { &short } else { field.text };
-    let typed = Field { text, is_number: true, ..field }.show(ui);
+    let typed = TextField { text, is_number: true, ..field }.show(ui);
     dragged.map(|position| scale.value(position).to_string()).or(typed)
 }
 
@@ -117,7 +117,7 @@ fn choice(ui: &mut Ui, name: &str, text: &str, options: &[&'static str]) -> Opti
     menu.show_ui(ui, list).inner.flatten()
 }
 
-fn background(ui: &mut Ui, field: Field) -> Option<String> {
+fn background(ui: &mut Ui, field: TextField) -> Option<String> {
     let mut color = match field.text.parse() {
         Ok(Background::Color(color)) => color,
         _ => [0; 3],

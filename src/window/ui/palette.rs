@@ -6,13 +6,13 @@ use nannou::prelude::egui::{
 };
 
 use super::theme::{ACCENT, BRIGHT, CORNER, FAINT, ROW, TEXT, WELL};
-use super::widgets::{Field, gradient};
+use super::widgets::{TextField, gradient};
 use crate::parameter::Palette;
 
 const WIDTH: f32 = 264.0;
 
 /// Returns the new text, if there is one.
-pub(super) fn show(ui: &mut Ui, field: Field) -> Option<String> {
+pub(super) fn show(ui: &mut Ui, field: TextField) -> Option<String> {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
     let palette = field.text.parse().unwrap_or_else(|_| Palette::black());
     gradient(ui.painter(), rect.shrink2(vec2(0.0, 3.0)), &palette);
@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, field: Field) -> Option<String> {
         };
         ui.data_mut(|data| data.insert_temp(id, selected));
         let edited = (stops != before).then(|| stops.iter().map(hex).collect::<Vec<_>>().join(", "));
-        Field { hint: "#ff3d81, gold", ..field }.show(ui).or(picked).or(edited)
+        TextField { hint: "#ff3d81, gold", ..field }.show(ui).or(picked).or(edited)
     });
     menu.and_then(|menu| menu.inner)
 }

@@ -6,7 +6,7 @@ use nannou::prelude::egui::{Align, Button, Id, Label, Layout, RichText, Ui, vec2
 use super::command::Commands;
 use super::controls;
 use super::theme::{ACCENT, FAINT, LINE, ROW};
-use super::widgets::{Field, title};
+use super::widgets::{TextField, title};
 use crate::parameter::{Parameter, shared};
 use crate::player::Player;
 use crate::recipe::Recipe;
@@ -19,7 +19,7 @@ pub(super) const FIND: &str = "find a parameter";
 pub(super) fn heading(ui: &mut Ui, editor: &Editor, query: &mut String) {
     let (name, _) = editor.document().recipe.layer_names().nth(editor.selected()).unwrap_or_default();
     ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), Layout::right_to_left(Align::Center), |ui| {
-        let field = |ui: &mut Ui| Field { hint: "find…  /", ..Field::new(FIND, query) }.show(ui);
+        let field = |ui: &mut Ui| TextField { hint: "find…  /", ..TextField::new(FIND, query) }.show(ui);
         if let Some(typed) = ui.allocate_ui(vec2(120.0, ROW), field).inner {
             *query = typed;
         }

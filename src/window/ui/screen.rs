@@ -8,7 +8,7 @@ use super::canvas::{self, Canvas};
 use super::command::{Command, Commands, Overlay};
 use super::gallery::Gallery;
 use super::timeline::{self, Pace};
-use super::widgets::Field;
+use super::widgets::TextField;
 use super::{keys, notices, panel, parameters, theme};
 use crate::window::editor::{Action, Editor};
 use crate::window::keyboard::Press;
@@ -125,7 +125,7 @@ impl Screen {
             }
             Command::Find => {
                 self.has_panel = true;
-                context.memory_mut(|memory| memory.request_focus(Field::new(parameters::FIND, "").id));
+                context.memory_mut(|memory| memory.request_focus(TextField::new(parameters::FIND, "").id));
             }
             Command::TogglePanel => self.has_panel = !self.has_panel,
             Command::Toggle(overlay) => self.overlay = Some(overlay).filter(|_| self.overlay != Some(overlay)),

@@ -54,7 +54,7 @@ pub(super) fn gradient(painter: &Painter, rect: Rect, palette: &Palette) {
 }
 
 /// A text field that takes the rest of its row.
-pub(super) struct Field<'a> {
+pub(super) struct TextField<'a> {
     pub id: Id,
     pub text: &'a str,
     pub hint: &'a str,
@@ -64,7 +64,7 @@ pub(super) struct Field<'a> {
     pub is_number: bool,
 }
 
-impl<'a> Field<'a> {
+impl<'a> TextField<'a> {
     pub fn new(name: &str, text: &'a str) -> Self {
         Self { id: Id::new(("field", name)), text, hint: "", is_live: true, is_number: false }
     }
