@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
-use starcurve::{Entry, Export, Library, Progress, Recipe, Renderer, Size};
+use starcurve::{Entry, EntryKind, Export, Library, Progress, Recipe, Renderer, Size};
 
 const WIDTH: u16 = 512;
 const HEIGHT: u16 = 288;
@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::create_dir_all(docs.join("gallery"))?;
     let mut page = "# Gallery\n\n`cargo run --no-default-features --example gallery` makes this page.\n".to_owned();
     let (mut renderer, mut pixels) = (Renderer::default(), Vec::<[u8; 4]>::new());
-    for (kind, heading) in [("sketch", "Sketches"), ("preset", "Presets")] {
+    for (kind, heading) in [(EntryKind::Sketch, "Sketches"), (EntryKind::Preset, "Presets")] {
         writeln!(page, "\n## {heading}\n\n| | |\n| --- | --- |")?;
         for Entry { name, about, .. } in library.entries().filter(|entry| entry.kind == kind) {
             let frame = library.play(&Recipe::new(name))?.frame(3.1)?;

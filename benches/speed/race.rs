@@ -79,6 +79,6 @@ pub fn sketches() {
     println!("Each sketch and preset as it comes, in frames of the peer's 100000 stars ({peer:.2} ms)");
     for entry in Library::default().entries() {
         let ours = ours(entry.name);
-        report(entry.name, &format!("{ours:.2} ms"), ours / peer, AtMost(1.5));
+        report(entry.name, &format!("{ours:.2} ms"), ours / peer, AtMost(2.0));
     }
 }

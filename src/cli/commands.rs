@@ -35,7 +35,7 @@ enum Command {
     /// Show a sketch's parameters and their values
     Params(params::ParamsArgs),
     /// Play a sketch in a window
-    Run(run::RunArgs),
+    Run(Box<run::RunArgs>),
     /// Write a sketch's frames to files
     Export(export::ExportArgs),
     /// Lay out variations of a sketch in one picture

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::formula::Moment;
 use crate::frame::{Frame, FrameLayer};
 use crate::parameter::shared::{self, Blend, Style};
-use crate::parameter::{Background, Parameter, Resolver, Value, canonical};
+use crate::parameter::{Background, Number, Parameter, Resolver, Value, canonical};
 use crate::recipe::Recipe;
 use crate::scene::{Repeat, field};
 use crate::sketch::Sketch;
@@ -132,9 +132,16 @@ impl Program {
         self.parts_at(scenes, moment).map(drop).map_err(when)
     }
 
-    /// Whether a layer can be left out at every moment. The first cannot, since the picture follows it.
+    /// Whether the recipe hides a layer for good, so that its sketch need not be called. The first never rests, since
+    /// the picture follows it.
     pub fn is_idle(&self, layer: usize) -> bool {
-        layer > 0 && self.layers[layer].is_hidden
+        let hides = |parameter: &Parameter| match parameter.given.as_ref().map(|given| &given.value) {
+            _ if parameter.layer.as_ref().is_none_or(|(place, _)| *place != layer) => false,
+            Some(Value::Flag(false)) => parameter.is(&shared::VISIBLE),
+            Some(Value::Number(number)) => parameter.is(&shared::OPACITY) && *number == Number::ZERO,
+            _ => false,
+        };
+        layer > 0 && self.layers[layer].is_hidden && self.parameters.iter().any(hides)
     }
 
     pub fn background(&self) -> Background {

@@ -9,9 +9,10 @@ impl Recipe {
     pub(crate) fn draws_like(&self, other: &Self) -> bool {
         let none = Record::default();
         let [ours, theirs] = [self, other].map(|recipe| recipe.record.as_ref().unwrap_or(&none));
+        let stored = |address: &str| other.get(address).or(theirs.defaults.get(address).map(String::as_str));
         let agrees = |address: &str, text: &str| match theirs.inputs.get(address) {
             Some(content) => ours.inputs.get(address) == Some(content),
-            None => other.get(address).or(theirs.defaults.get(address).map(String::as_str)) == Some(text),
+            None => stored(address) == Some(text),
         };
         let frame = |Self { size, fps, options, .. }: &Self| {
             (*size, *fps, ExportOptions { seconds: None, default_size: None, default_fps: None, ..*options })
@@ -20,7 +21,8 @@ impl Recipe {
             && frame(self) == frame(other)
             && self.files().count() == other.files().count()
             && self.entries().all(|(address, text, _)| agrees(&address, text))
-            && ours.defaults.iter().all(|(address, text)| agrees(address, text))
+            // An older file knows nothing of a newer parameter.
+            && ours.defaults.iter().all(|(address, text)| stored(address).is_none() || agrees(address, text))
     }
 
     /// Whether two recipes have the same layers, values, size and rate.

@@ -45,11 +45,12 @@ fn the_gpu_repeats_itself_and_agrees_with_the_cpu() {
         "starfield loop=3 speed=77 radius=40 count=3000 yaw=20",
         "starfield count=5e6 color_by=along exposure=0.1",
         "rose projection=exponential base=1.1 background=white radius=9",
+        "starfield count=9000 + heart offset_x=200 turn_y=30 opacity=0.5 speed=-90 depth=1500",
         "classic radius=30 shrink=false color_by=part palette=red,blue",
     ];
     // The GPU leaves a frame with blur or faces to the CPU, so each recipe is tried as sharp dots too. Two devices never
     // agree to the last bit, which shows whether it drew.
-    let as_dots = names.iter().map(|name| format!("{name} style=dots shutter=0 trail=0"));
+    let as_dots = names.iter().map(|name| crate::support::on_every_layer(name, "style=dots trail=0") + " shutter=0");
     let sharp = ["heart", "orchid", "solid", "classic"].into_iter().chain(odd).map(String::from);
     for line in as_dots.chain(sharp) {
         let [expected, found] = [&mut cpu, &mut gpu].map(|renderer| draw::<[u8; 4]>(renderer, &line, [333, 187]));

@@ -140,3 +140,9 @@ fn a_trail_follows_a_spin_round_its_circle() {
     assert!(places.iter().all(|(x, y)| (x.hypot(*y) - 400.0 / UNIT).abs() < 2.0 && *y > -2.0));
     assert!(places.iter().any(|(x, _)| *x < -15.0));
 }
+
+#[test]
+fn a_curve_of_many_dots_does_not_burn() {
+    let [usual, many] = ["", "count=20000"].map(|more| total(&format!("heart stars=0 glow=0 {more}"), 0.0, [160, 90]));
+    assert!((1.5..4.0).contains(&(many / usual)), "{}", many / usual);
+}

@@ -134,3 +134,45 @@ fn a_line_far_down_the_z_axis_is_drawn_as_one_that_is_near() {
     assert!(near > 1.0);
     assert_near(far / near, 1.0, 1e-3);
 }
+
+/// A table of so many points, each made from its number.
+fn table(count: u32, point: impl Fn(f64) -> [f64; 3]) -> String {
+    let rows = (0..count).map(|number| point(number.into()).map(|value| value.to_string()).join(",") + "\n");
+    format!("x,y,z\n{}", rows.collect::<String>())
+}
+
+#[test]
+fn a_heap_of_points_does_not_darken_the_rest() {
+    let folder = Folder::new();
+    let sheet = |number: f64| [number % 100.0, (number / 100.0).floor(), 0.0];
+    folder.write("plain.csv", table(10_000, sheet));
+    folder.write("heap.csv", table(30_000, |number| if number < 1e4 { sheet(number) } else { [0.0; 3] }));
+    let lit = |name: &str| {
+        let pixels = folder.raw(&format!("model file={name} stars=0 glow=0 --size 160x90 --time 0"));
+        pixels.chunks(4).filter(|pixel| pixel[2] > 60).count() as f64
+    };
+    assert!(lit("plain.csv") > 500.0 && lit("heap.csv") > 0.9 * lit("plain.csv"));
+}
+
+#[test]
+fn a_spiral_and_a_second_cluster_are_no_outliers() {
+    let folder = Folder::new();
+    folder.write(
+        "spiral.csv",
+        table(3000, |t| [(t / 100.0).exp() * (t / 10.0).cos(), (t / 100.0).exp() * (t / 10.0).sin(), 0.0]),
+    );
+    folder.write(
+        "two.csv",
+        table(1000, |n| [if n < 900.0 { 0.0 } else { 4.0 } + n.sin().abs(), (n * 0.37).fract(), 0.0]),
+    );
+    for name in ["spiral.csv", "two.csv"] {
+        assert_eq!(folder.notes(&format!("export model file={name} --size 8x8 -o {name}.png")), "");
+    }
+}
+
+#[test]
+fn the_background_gives_way_to_a_tables_own_dark_colours() {
+    let folder = Folder::new();
+    folder.write("a.asc", "//X,Y,Z,Rf,Gf,Bf\n0,0,0,0,0,0\n1,1,0,0.1,0,0\n");
+    assert_eq!(folder.value("model file=a.asc", "background"), "white");
+}

@@ -7,9 +7,9 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 use starcurve::prelude::{Mesh, Params, Scene, Sketch, mesh};
-use starcurve::{Export, Library, Progress, Recipe};
+use starcurve::{Export, Library, Parameter, Progress, Recipe};
 
-use crate::support::{Folder, change, draw, film};
+use crate::support::{Folder, change, draw, film, on_every_layer, play};
 
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer or another run.
 fn seeded(cases: u32) -> ProptestConfig {
@@ -26,7 +26,7 @@ fn names() -> impl Strategy<Value = &'static str> {
 fn edges(parameter: &Value) -> Vec<String> {
     let listed =
         |key: &str| parameter[key].as_array().into_iter().flatten().map(|value| value.to_string().replace('"', ""));
-    let others: &[&str] = match parameter["name"].as_str().unwrap() {
+    let others: &[&str] = match parameter["name"].as_str().unwrap().rsplit('.').next().unwrap() {
         "count" | "stars" => return ["0", "1", "2", "3", "500"].map(String::from).into(),
         "rings" => &["1", "2"],
         "palette" | "star_palette" => &["black", "transparent", "spectrum"],
@@ -45,7 +45,8 @@ fn edgy(name: &str, picks: &[(Index, Index)]) -> Recipe {
     let parameters: Vec<Value> =
         serde_json::from_slice(&Folder::new().run(&format!("params {name} --json")).stdout).unwrap();
     let library = Library::default();
-    picks.iter().fold(Recipe::new(name).with("count", 300).with("stars", 50), |recipe, (parameter, value)| {
+    let light = play(&on_every_layer(name, "count=300")).recipe().clone();
+    picks.iter().fold(light.with("stars", 50).with("audio", ""), |recipe, (parameter, value)| {
         let parameter = parameter.get(&parameters);
         let changed = recipe.clone().with(parameter["name"].as_str().unwrap(), value.get(&edges(parameter)));
         if library.play(&changed).is_ok() { changed } else { recipe }
@@ -66,8 +67,8 @@ proptest! {
         let mut player = Library::default().play(&recipe).unwrap();
         if let Err(error) = player.frame(time) {
             // The one excuse is an animated value that has left its range by then.
-            let is_animated = |(name, text): (&str, &str)| text.contains("wave") && error.to_string().starts_with(name);
-            prop_assert!(time > 0.0 && recipe.values().any(is_animated), "{error}: {}", recipe.to_toml());
+            let is_blamed = |it: &Parameter| it.value().contains("wave") && error.to_string().starts_with(&it.address().replace('.', ": "));
+            prop_assert!(time > 0.0 && player.parameters().into_iter().any(is_blamed), "{error}: {}", recipe.to_toml());
             return Ok(());
         }
         let pixels = draw::<[f32; 4]>(&mut player, time, size);
@@ -116,9 +117,21 @@ proptest! {
     }
 
     #[test]
+    fn any_layers_loop_and_survive_a_preset(names in prop::collection::vec(names(), 2..5), seconds in 0.5..40.0) {
+        let library = Library::default();
+        let light = |name: &&str| play(&on_every_layer(name, "count=500")).recipe().clone();
+        let stack = names.iter().map(light).reduce(Recipe::and).unwrap().with("loop", seconds).with("audio", "");
+        let mut player = library.play(&stack).unwrap();
+        let mut reread = library.play(&Recipe::from_toml(&player.recipe().to_toml()).unwrap()).unwrap();
+        let [start, end] = [0.0, seconds * (1.0 - 1e-7)].map(|time| film(&mut player, time, [64, 36]));
+        prop_assert!(change(&start, &end) < 0.003, "{}", change(&start, &end));
+        prop_assert!(film(&mut reread, 0.0, [64, 36]) == start);
+    }
+
+    #[test]
     fn any_sketch_loops_at_any_speed(name in names(), speed in -3000.0..3000.0, seconds in 0.5..40.0, spin in -2.0..2.0) {
-        let recipe = Recipe::new(name).with("count", 2000).with("speed", speed).with("loop", seconds).with("spin", spin);
-        let mut player = Library::default().play(&recipe).unwrap();
+        let line = on_every_layer(name, &format!("count=2000 speed={speed} spin={spin}"));
+        let mut player = play(&format!("{line} loop={seconds}"));
         let [start, end] = [0.0, seconds * (1.0 - 1e-7)].map(|time| film(&mut player, time, [64, 36]));
         prop_assert!(change(&start, &end) < 0.003, "{}", change(&start, &end));
     }

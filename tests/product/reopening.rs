@@ -137,3 +137,28 @@ fn a_revised_player_keeps_a_presets_values() {
     assert!(revised == direct);
     assert!(warp.revised(&Recipe::new("rose")).is_err() && warp.revised(&Recipe::new("orchid")).is_err());
 }
+
+#[test]
+fn a_size_a_rate_and_a_pens_style_that_nobody_chose_follow_another_format() {
+    let folder = Folder::new();
+    folder.run("export rose -o a.png");
+    folder.run("export rose -o a.svg");
+    for (source, rest, name) in [("a.png", "", "b.svg"), ("a.svg", "", "b.png"), ("a.png", "--seconds 0.1", "b.gif")] {
+        folder.run(&format!("export {source} {rest} -o {name}"));
+        folder.run(&format!("export rose {rest} -o direct/{name}"));
+        assert!(folder.read(name) == folder.read(&format!("direct/{name}")), "{name}");
+    }
+    folder.run("export a.png --size 1920x1080 -o chosen.svg");
+    assert!(folder.text("chosen.svg").contains(r#"width="508mm""#));
+}
+
+#[test]
+fn a_clip_keeps_its_frames() {
+    let folder = Folder::new();
+    folder.run("export rose --size 64x36 --fps 10 --frames 10..13 -o a.gif");
+    folder.run("export a.gif -o b.gif");
+    assert!(folder.read("a.gif") == folder.read("b.gif"));
+    folder.run("export a.gif -o first.png");
+    folder.run("export rose --size 64x36 --time 1 -o direct.png");
+    assert_eq!(read_png(&folder.path("first.png")).1, read_png(&folder.path("direct.png")).1);
+}

@@ -17,7 +17,7 @@ const TIME: f64 = 1.25;
 fn stored(extensions: &[&str], has_song: bool) -> Vec<PathBuf> {
     let files = fs::read_dir(root().join("tests/format-1")).unwrap().map(|entry| entry.unwrap().path());
     files
-        .filter(|path| extensions.iter().any(|extension| path.extension().unwrap() == *extension))
+        .filter(|path| extensions.iter().any(|extension| path.extension().is_some_and(|found| found == *extension)))
         .filter(|path| (path.file_stem().unwrap() == "saved-song") == has_song)
         .collect()
 }
@@ -70,4 +70,17 @@ fn a_file_of_format_1_keeps_its_picture_when_it_is_saved_again() {
         folder.run(&format!("export '{}' -o again.png --size 8x8 --force", file.display()));
         assert!(draws_its_picture(&Library::default().open(folder.path("again.png")).unwrap(), &file), "{file:?}");
     }
+}
+
+#[test]
+fn a_sequence_of_format_1_is_resumed_only_if_it_would_not_jump() {
+    let old = |name: &str| fs::read(root().join("tests/format-1/frames").join(name)).unwrap();
+    let folder = Folder::new();
+    for name in ["still_00000.png", "still_00001.png", "spun_00000.png", "spun_00001.png"] {
+        folder.write(name, old(name));
+    }
+    folder.run("export still_00000.png --frames 0..3 --resume -o ./");
+    assert!(folder.read("still_00001.png") == old("still_00001.png") && folder.path("still_00002.png").exists());
+    // Its half turn is now a whole one.
+    folder.refuses("export spun_00000.png --frames 0..3 --resume -o ./", 2, "came from another recipe");
 }

@@ -199,6 +199,14 @@ pub fn recipe(line: &str) -> Recipe {
     words(line).split(|word| word == "+").map(layer).reduce(Recipe::and).unwrap()
 }
 
+/// The command line of a sketch or a preset, with the same values for each of its layers.
+pub fn on_every_layer(name: &str, values: &str) -> String {
+    let recipe = Library::default().open(name).unwrap();
+    let pairs =
+        recipe.layer_names().flat_map(|(layer, _)| values.split(' ').map(move |pair| format!(" {layer}.{pair}")));
+    format!("{name}{}", pairs.collect::<String>())
+}
+
 #[track_caller]
 pub fn play(line: &str) -> Player {
     Library::default().play(&recipe(line)).unwrap_or_else(|error| panic!("{line}: {error}"))

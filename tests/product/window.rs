@@ -16,6 +16,10 @@ const WHOLE: &str = "1280x720";
 /// Places in the first row of the panel.
 const FIRST_SLIDER: &str = "1100 113";
 const FIRST_FIELD: &str = "1235 113";
+/// Lower down in it.
+const LAST_LAYER: &str = "1030 617";
+const HIDE_LAST_LAYER: &str = "1126 617";
+const SAVE_PRESET: &str = "1040 663";
 /// In the gallery.
 const PATH_FIELD: &str = "900 35";
 const TIMELINE_START: &str = "128 696";
@@ -212,6 +216,31 @@ fn a_dragged_slider_is_saved_and_reopened() {
     assert_eq!(contents(&desktop.path("rose.toml")), b"format = 2\nsketch = \"rose\"\ntime = 1\npetals = 2\n");
     assert_eq!(window.quit(), "");
     desktop.open("rose.toml").shows("rose petals=2 --time 1", BESIDE_PANEL);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and ImageMagick"]
+fn a_layer_is_selected_found_in_hidden_and_saved_under_a_name() {
+    let desktop = Desktop::new();
+    let window = desktop.open("heart + rose");
+    let changes = |input: &str| {
+        let before = window.screenshot(WHOLE);
+        window.xdotool(input);
+        eventually(input, || (window.screenshot(WHOLE) != before).then_some(()));
+    };
+    changes(&format!("mousemove {LAST_LAYER} click 1"));
+    window.xdotool(&format!("mousemove {HIDE_LAST_LAYER} click 1"));
+    window.shows("heart --time 1", BESIDE_PANEL);
+    window.xdotool("key ctrl+z");
+    window.shows("heart + rose --time 1", BESIDE_PANEL);
+
+    changes("key slash");
+    changes("type offset_y");
+    window.xdotool(&format!("sleep 1 mousemove {FIRST_FIELD} click 1 sleep 1 type 200"));
+    window.shows("heart + rose offset_y=200 --time 1", BESIDE_PANEL);
+    window.xdotool(&format!("mousemove {SAVE_PRESET} click 1 sleep 1 type night"));
+    window.xdotool("key Return");
+    assert!(contents(&desktop.path("night.toml")).ends_with(b"[[layer]]\nsketch = \"rose\"\noffset_y = 200\n"));
 }
 
 #[test]
