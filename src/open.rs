@@ -53,7 +53,8 @@ fn read(path: &Path) -> Result<Recipe> {
         recipe.put(&address, path.with_file_name("").join(file).display().to_string(), Origin::Written);
     }
     if carried.is_some() {
-        recipe.demote(Origin::Stored);
+        // Format 1 stored every default as a value, and those must not overrule a picture that it is a layer of.
+        recipe.demote(if recipe.record.is_some() { Origin::Stored } else { Origin::BuiltIn });
     }
     Ok(recipe)
 }

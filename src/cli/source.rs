@@ -65,6 +65,12 @@ impl Source {
             }
             match split(pair)? {
                 (name, value) if name.contains('.') => addressed.push((name, value)),
+                (name, _) if name == "name" && recipe.is_layered() => {
+                    return Err(Error::usage(format!(
+                        "{pair}: {} has several layers, each with its name",
+                        source.display()
+                    )));
+                }
                 (name, value) if name == "name" && self.is_stack() => recipe = recipe.named(value),
                 (name, value) => recipe.assign(&name, value)?,
             }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 /// Where a value came from. Of two for the whole picture, the one from later in this list wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Origin {
-    /// A built-in preset.
+    /// A built-in preset, or what may have been a default in format 1.
     BuiltIn,
-    /// An export or a migration.
+    /// An export, or the window.
     Stored,
     /// The user's own preset.
     Written,

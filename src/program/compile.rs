@@ -158,6 +158,7 @@ impl Program {
     pub fn style_for_a_pen(&self, scenes: &[SceneCache], layer: usize) -> Option<&'static str> {
         let (part, style) = (&scenes[layer].parts()[0], self.layers[layer].parts[0].style);
         match part.repeat {
+            _ if self.layers[layer].is_hidden => None,
             Repeat::Tunnel if style == Style::Dots => Some("lines"),
             Repeat::Stands if style.has_lines() && part.shape.check(Style::Solid).is_ok() => Some("solid"),
             _ => None,

@@ -24,9 +24,15 @@ pub(crate) fn check_names(recipe: &Recipe, own: &[Option<&[Parameter]>]) -> Resu
         Some(Error::usage(format!("{address}: there is no layer `{layer}`; the recipe has {}", listed())))
     };
 
+    let owners = |name: &str| {
+        let has_it = |own: &Option<&[Parameter]>| known(own.unwrap_or_default()).any(|known| known == name);
+        layers.iter().zip(own).filter(|(_, own)| has_it(own)).map(|(layer, _)| *layer).collect::<Vec<_>>().into_iter()
+    };
+
     for (layer, own) in recipe.layers().zip(own).filter_map(|(layer, own)| Some((layer, (*own)?))) {
         if let Some(name) = users_names(layer.values).find(|name| !known(own).any(|known| known == *name)) {
-            let (sketch, hint) = (layer.sketch, hint(name, own));
+            let owner = owners(name).next().map(|other| format!(" (did you mean `{other}.{name}`?)"));
+            let (sketch, hint) = (layer.sketch, owner.unwrap_or_else(|| hint(name, own)));
             let unknown = format!("`{sketch}` has no parameter `{name}`{hint}; `starcurve params {sketch}` lists them");
             return Err(no_layer(name).unwrap_or_else(|| Error::usage(unknown).in_layer(layer.name)));
         }
@@ -34,8 +40,7 @@ pub(crate) fn check_names(recipe: &Recipe, own: &[Option<&[Parameter]>]) -> Resu
 
     let mut strays = users_names(recipe.top_level()).filter(|name| !shared::is_for_the_picture(name));
     let Some(name) = strays.next().filter(|_| recipe.is_layered()) else { return Ok(()) };
-    let owners = layers.iter().zip(own).filter(|(_, own)| known(own.unwrap_or_default()).any(|known| known == name));
-    let choices: Vec<_> = owners.map(|(layer, _)| format!("`{layer}.{name}`")).collect();
+    let choices: Vec<_> = owners(name).map(|layer| format!("`{layer}.{name}`")).collect();
     Err(no_layer(name).unwrap_or_else(|| {
         Error::usage(match choices.is_empty() {
             true => format!("none of the layers ({}) has a parameter `{name}`{}", listed(), hint(name, &[])),

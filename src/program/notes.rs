@@ -41,6 +41,9 @@ pub(crate) fn notes(recipe: &Recipe, program: &Program, scenes: &[SceneCache], t
             parameter.address()
         )
     }));
+    if program.layers.iter().take(recipe.layers().count()).all(|layer| layer.is_hidden) {
+        notes.push("no layer shows: see `visible` and `opacity`".into());
+    }
     notes.extend(unheard(program, &timeline.clock).next().map(|_| NO_SOUND.to_owned()));
     if picture.blend == Blend::Ink && picture.background.is_dark() {
         notes.push("ink darkens, so it hardly shows on this background; try background=white".into());

@@ -7,6 +7,7 @@ use toml_edit::{DocumentMut, Item};
 
 use super::toml_value::text_of;
 use super::values::{FILE, Recipe};
+use crate::parameter::Origin;
 
 /// The version of the format. A file that names none follows this version's defaults, as a command line does.
 pub(super) const FORMAT: i64 = 2;
@@ -28,8 +29,8 @@ pub(super) fn from_format_1(recipe: &mut Recipe, text: &str) {
         Some(&OLD_VALUES["every"]),
     ];
     for (name, item) in tables.into_iter().flatten().filter_map(Item::as_table_like).flat_map(|table| table.iter()) {
-        if let Some(old) = item.as_value().and_then(text_of) {
-            recipe.hand_down(name, old);
+        if let Some(old) = item.as_value().and_then(text_of).filter(|_| recipe.get(name).is_none()) {
+            recipe.put(name, old, Origin::BuiltIn);
         }
     }
 

@@ -39,7 +39,11 @@ impl Catalog {
     pub fn sketch(&self, name: &str) -> Result<&Sketch> {
         self.find(name).or(self.fallback.as_ref()).ok_or_else(|| {
             let names = self.sketches.iter().map(|sketch| sketch.name).chain(self.presets().map(|preset| preset.name));
-            let hint = did_you_mean(name, names);
+            let hint = if name.contains('.') {
+                " (a recipe cannot name a file here)".into()
+            } else {
+                did_you_mean(name, names)
+            };
             Error::usage(format!("there is no sketch or preset `{name}`{hint}; `starcurve list` shows them all"))
         })
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::layers::address_in;
+use super::merge::merged;
 use super::render_thread::guarded;
 use crate::error::{Error, Result};
 use crate::export::unused_path;
@@ -49,26 +49,7 @@ impl Document {
 
     /// Takes on what has changed in the source, and keeps the other values from the command line and the panel.
     pub fn updated(&self, stored: Recipe) -> Self {
-        let before = &self.stored;
-        let mut recipe = if stored.bare() == before.bare() { self.recipe.clone() } else { stored.clone() };
-        for (address, ..) in before.entries().chain(stored.entries()) {
-            // A value for the whole picture may stand under a layer in the file, and is at the top level here.
-            let name = address.rsplit('.').next().filter(|name| shared::is_for_the_picture(name));
-            let ours = &match name.filter(|_| recipe.get(&address).is_none()) {
-                Some(name) => name.to_owned(),
-                None if stored.is_layered() => address.clone(),
-                // Layers may have been added to a file of one sketch.
-                None => address_in(&recipe, 0, &address),
-            };
-            match stored.get(&address) {
-                text if text == before.get(&address) => {}
-                Some(text) => recipe.set(ours, text),
-                None => recipe.reset(ours),
-            }
-        }
-        recipe.size = if stored.size == before.size { self.recipe.size } else { stored.size };
-        recipe.fps = if stored.fps == before.fps { self.recipe.fps } else { stored.fps };
-        Self { source: self.source.clone(), stored, recipe }
+        Self { source: self.source.clone(), recipe: merged(&self.recipe, &self.stored, &stored), stored }
     }
 
     /// The preset file that it came from.

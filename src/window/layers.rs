@@ -12,13 +12,18 @@ pub(super) enum LayerEdit {
     Duplicate(usize),
     Remove(usize),
     ToggleVisible(usize),
-    /// Shows it alone or, if it is alone already, shows them all.
+    /// Shows it alone or, if it is alone already, those that showed before.
     ToggleSolo(usize),
 }
 
 impl LayerEdit {
     /// Returns the place of a layer that it has added. `player` is of the recipe, or of an earlier state of it.
-    pub fn apply(self, recipe: &mut Recipe, player: &Player) -> Result<Option<usize>> {
+    pub fn apply(
+        self,
+        recipe: &mut Recipe,
+        player: &Player,
+        hidden_before_solo: &mut Vec<String>,
+    ) -> Result<Option<usize>> {
         let count = recipe.layers().count();
         match self {
             Self::Add(mut added) => {
@@ -39,8 +44,16 @@ impl LayerEdit {
             Self::Remove(place) if place < count => recipe.remove_layer(place),
             Self::ToggleVisible(place) => set_visible(recipe, place, !is_visible(recipe, place)),
             Self::ToggleSolo(place) => {
-                let shows_all = is_solo(recipe, place);
-                (0..count).for_each(|other| set_visible(recipe, other, shows_all || other == place));
+                let names: Vec<_> = recipe.layer_names().map(|(name, _)| name.to_owned()).collect();
+                if !(0..count).any(|other| is_solo(recipe, other)) {
+                    let hidden = (0..count).filter(|other| !is_visible(recipe, *other));
+                    *hidden_before_solo = hidden.map(|other| names[other].clone()).collect();
+                }
+                let ends = is_solo(recipe, place);
+                for (other, name) in names.iter().enumerate() {
+                    set_visible(recipe, other, if ends { !hidden_before_solo.contains(name) } else { other == place });
+                }
+                hidden_before_solo.retain(|_| !ends);
             }
             // Another command of the same pass has taken its layer away.
             Self::Duplicate(_) | Self::Remove(_) => {}

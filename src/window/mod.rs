@@ -12,6 +12,8 @@ mod render_thread;
 
 mod layers;
 
+mod merge;
+
 mod document;
 
 mod surprise;

@@ -3,7 +3,9 @@
 use starcurve::prelude::*;
 use starcurve::{Export, Library, Mark, Player, Progress, Recipe, Size};
 
-use crate::support::{BARE, Folder, assert_near, change, film, levels, picture, play, read_png, total, without_alpha};
+use crate::support::{
+    BARE, Folder, assert_near, change, film, levels, picture, play, read_png, root, total, without_alpha,
+};
 
 const SIZE: [u32; 2] = [192, 108];
 /// A picture that no layer has a say in.
@@ -74,7 +76,10 @@ fn opacity_scales_the_light_and_none_deals_no_star() {
 fn a_value_for_the_picture_is_the_last_typed_then_a_files_then_the_first_layers() {
     let folder = Folder::new();
     folder.write("mine.toml", "fov = 333\n[[layer]]\nsketch = 'nebula'\n[[layer]]\nsketch = 'rose'");
+    folder.write("old.png", std::fs::read(root().join("tests/format-1/nebula.png")).unwrap());
     for (line, fov) in [
+        ("rose + old.png", 540),
+        ("old.png + rose", 760),
         ("nebula + rose", 760),
         ("rose + nebula", 540),
         ("rose fov=100 + nebula", 100),
@@ -120,6 +125,8 @@ fn a_mistake_with_layers_gets_a_sentence() {
         ("heart name=a.b + rose", "cannot name a layer"),
         ("heart +", "must be followed by a sketch"),
         ("heart + twist=3", "must be followed by a sketch"),
+        ("heart petals=3 + rose", "did you mean `rose.petals`"),
+        ("heart + monarch name=x", "has several layers"),
         ("heart rose", "put a `+` in front"),
         (&["rose"; 33].join(" + "), "32 layers at most"),
         ("starfield count=1.5e8 + starfield count=1.5e8", "all layers together"),

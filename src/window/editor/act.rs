@@ -90,7 +90,8 @@ impl Editor {
         if matches!(edit, LayerEdit::Remove(place) if place < selected) {
             selected -= 1;
         }
-        self.selected = guarded(|| edit.apply(&mut document.recipe, player))?.unwrap_or(selected);
+        self.selected =
+            guarded(|| edit.apply(&mut document.recipe, player, &mut self.hidden_before_solo))?.unwrap_or(selected);
         self.history.change(document, None);
         Ok(())
     }

@@ -63,6 +63,8 @@ pub(in crate::window) struct Editor {
     pub(super) kept: Recipe,
     /// The place of the layer that the panel shows. An undo may have taken it away.
     pub(super) selected: usize,
+    /// The names of the layers that were hidden before one was shown alone.
+    pub(super) hidden_before_solo: Vec<String>,
     /// Why the preset cannot be read just now.
     pub(super) unreadable: Option<Error>,
     remark: Option<(Result<String>, Instant)>,
@@ -109,6 +111,7 @@ impl Editor {
             kept,
             device,
             selected: 0,
+            hidden_before_solo: Vec::new(),
             events,
         })
     }
@@ -223,6 +226,9 @@ impl Editor {
         if !stored.is_like(&self.document().stored) {
             let was_saved = self.is_saved();
             let document = self.document().updated(stored);
+            let selected = self.document().recipe.layer_names().nth(self.selected());
+            let place = document.recipe.layer_names().position(|layer| Some(layer) == selected);
+            self.selected = place.unwrap_or(self.selected);
             self.kept = if was_saved { &document.recipe } else { &document.stored }.clone();
             self.history.change(document, None);
         }

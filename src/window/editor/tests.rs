@@ -232,12 +232,17 @@ fn layers_are_added_changed_hidden_and_removed_with_undo() {
     shows(&mut editor, &three);
     editor.act(Action::Layers(LayerEdit::ToggleVisible(1)));
     shows(&mut editor, &both.with("heart.scale", &small));
+    let hidden = editor.document().clone();
+    for place in [0, 2, 2] {
+        editor.act(Action::Layers(LayerEdit::ToggleSolo(place)));
+    }
+    assert_eq!(*editor.document(), hidden);
 
     for _ in 0..3 {
         editor.act(Action::Layers(LayerEdit::Remove(0)));
     }
     assert_eq!(editor.command_line().unwrap(), format!("starcurve export heart fov=400 scale={small} --time 0"));
-    for _ in 0..3 {
+    for _ in 0..6 {
         editor.act(Action::Undo);
     }
     shows(&mut editor, &three);

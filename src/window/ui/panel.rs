@@ -1,5 +1,6 @@
 //! The panel: the name, the parameters, the layers, and the ways to keep a picture.
 
+use nannou::prelude::egui::scroll_area::ScrollSource;
 use nannou::prelude::egui::{Align, Button, Frame, Label, Layout, Margin, Panel, RichText, ScrollArea, Ui, vec2};
 
 use super::command::{Command, Commands, Overlay};
@@ -18,6 +19,8 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor, query: &mut String, commands: &
         let above = Margin { bottom: 0, ..section(6).inner_margin };
         section(6).inner_margin(above).show(ui, |ui| parameters::heading(ui, editor, query));
         let rows = ScrollArea::vertical().id_salt((&editor.document().source, query.is_empty())).auto_shrink(false);
+        // A quick click on a row would count as a drag, and fling the rows away.
+        let rows = rows.scroll_source(ScrollSource::SCROLL_BAR | ScrollSource::MOUSE_WHEEL);
         rows.show(ui, |ui| section(0).show(ui, |ui| parameters::show(ui, editor, query, commands)));
     });
 }
