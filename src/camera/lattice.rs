@@ -14,9 +14,9 @@ use crate::scene::{Repeat, TILE};
 
 /// The frame that sets how far a field is seen, in units. One of another shape shows more or less of the same field.
 const USUAL_FRAME: Vec2 = Vec2::new(1920.0, 1080.0);
-/// The far end draws in rather than show more tiles than this in that frame.
+/// The most tiles in view in that frame. With a wider lens, the field is cut short to keep to it.
 const USUAL_TILES: f32 = 12.0;
-/// The most copies along one axis in that frame, for the views in which drawing in does not help.
+/// The most copies along one axis in that frame, for the views in which a shorter field does not help.
 const USUAL_COPIES: f32 = 8.0;
 /// The most copies along one axis, and in all, in a frame of any shape.
 const MOST_COPIES: f32 = 128.0;
@@ -65,7 +65,7 @@ pub(super) fn place(frame: &Frame, layer: &FrameLayer, viewport: &Viewport) -> V
         return copies(frame, layer, viewport, travel, spin);
     }
     // The loop does not end with the field where it began, so each point is set back by the difference at a moment
-    // of its own. Those that have had their moment are one field, and those that have not are another.
+    // of its own. So the field is placed twice: for the points that have been set back, and for the rest.
     let waiting = (frame.phase + 1.0, travel, spin);
     let restarted = (frame.phase, travel.less(overshoot[0]), spin.less(overshoot[1]));
     let aged = |(age, travel, spin): (f64, _, _)| {
@@ -140,7 +140,7 @@ fn copies(frame: &Frame, layer: &FrameLayer, viewport: &Viewport, travel: Motion
                 stretch: vector(|axis| axis.stretch),
                 shift: vector(|axis| axis.shift),
                 wrap: vector(|axis| axis.wrap),
-                // The tile at the origin is as it was dealt.
+                // The tile at the origin has no shear and no salt.
                 tile: Some((corner / sides).truncate()).filter(|tile| is_varied && *tile != Vec2::splat(-0.5)),
             };
             Placement {

@@ -13,7 +13,8 @@ use crate::player::Player;
 pub(super) struct ParamsArgs {
     #[command(flatten)]
     source: Source,
-    /// Print an array of {name, layer, value, default, help, group, used, …}, with the parameters that do nothing here too
+    /// Print an array of {name, layer, value, default, help, group, used, …}, with the parameters that do nothing here
+    /// too
     #[arg(long)]
     json: bool,
 }
@@ -68,7 +69,17 @@ fn describe(declaration: &Declaration, layer: Option<&str>, [text, default]: [&s
         _ => json!(text),
     };
     let [group, scope] = [format!("{group:?}"), format!("{scope:?}")].map(|word| word.to_lowercase());
-    let mut entry = json!({ "name": address(layer, name), "layer": layer, "value": typed(text), "default": typed(default), "help": help, "takes": kind.describe(), "group": group, "scope": scope, "used": used });
+    let mut entry = json!({
+        "name": address(layer, name),
+        "layer": layer,
+        "value": typed(text),
+        "default": typed(default),
+        "help": help,
+        "takes": kind.describe(),
+        "group": group,
+        "scope": scope,
+        "used": used,
+    });
     match kind {
         Kind::Number { slider, whole, .. } => (entry["range"], entry["whole"]) = (json!(slider), json!(whole)),
         Kind::Choice(names) => entry["choices"] = json!(names),

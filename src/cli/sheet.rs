@@ -16,7 +16,8 @@ use crate::recipe::Size;
 pub(super) struct SheetArgs {
     #[command(flatten)]
     source: Source,
-    /// A parameter (`twist`, or a layer's as `heart.twist`), or `time`, and the values to try. The first runs across the sheet, and the others down
+    /// A parameter (`twist`, or a layer's as `heart.twist`), or `time`, and the values to try. The first runs across
+    /// the sheet, and the others down
     #[arg(long, value_name = "NAME=A,B,C", required = true)]
     vary: Vec<String>,
     /// A .png

@@ -74,11 +74,13 @@ impl Export {
         let mistakes = [
             (
                 self.time.is_some() && !is_still,
-                "the option `time` is for one frame, such as the option `output=still.png`; to start an animation later, use the option `frames=A..B`",
+                "the option `time` is for one frame, such as the option `output=still.png`; to start an animation \
+                 later, use the option `frames=A..B`",
             ),
             (
                 is_still && (self.seconds.is_some() || self.frames.is_some() || self.shard.is_some()),
-                "the option `seconds`, the option `frames` and the option `shard` are for many frames: use the option `output=FOLDER/`, a pattern such as %04d.png, or a video",
+                "the option `seconds`, the option `frames` and the option `shard` are for many frames: use the \
+                 option `output=FOLDER/`, a pattern such as %04d.png, or a video",
             ),
             (self.resume && !is_sequence, "the option `resume` is for numbered frames"),
             (

@@ -36,7 +36,8 @@ impl Target {
         let Some(path) = &export.output else {
             return match (export.time, export.resume || export.shard.is_some()) {
                 (_, true) => Err(Error::usage(
-                    "the option `resume` and the option `shard` need to know the folder: add the option `output=FOLDER/`",
+                    "the option `resume` and the option `shard` need to know the folder: add the option \
+                     `output=FOLDER/`",
                 )),
                 (Some(_), _) => Ok((Self::File(unused_path(name, ".png")), &png::FORMAT)),
                 (None, _) => in_folder(unused_path(name, "")),
@@ -94,7 +95,8 @@ impl Pattern {
     /// The error for a frame that is in the way.
     pub fn taken(&self, frame: u64) -> Error {
         Error::usage(format!(
-            "{} exists already: add the option `resume` to write only the missing frames, or the option `force` to replace them",
+            "{} exists already: add the option `resume` to write only the missing frames, or the option `force` to \
+             replace them",
             self.path(frame).display()
         ))
     }

@@ -127,7 +127,8 @@ impl VideoEncoding {
         match nearest == sides {
             true => Ok(()),
             false => Err(Error::usage(format!(
-                "{} needs sides that are multiples of {} and at most {LONGEST}: the nearest is the option `size={width}x{height}`",
+                "{} needs sides that are multiples of {} and at most {LONGEST}: the nearest is the option \
+                 `size={width}x{height}`",
                 self.name, self.step
             ))),
         }

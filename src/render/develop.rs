@@ -105,7 +105,7 @@ impl Compositing {
         P::pack(Channels([color[0], color[1], color[2], alpha]))
     }
 
-    /// Takes a colour off its ground, and returns the least alpha with which it can be put back.
+    /// Removes the background from a colour, and returns the least alpha that composites to that colour again.
     #[inline(always)]
     fn lift<S: Simd, P: Pixel>(&self, color: &mut [f32x16<S>; 3], cover: f32x16<S>) -> f32x16<S> {
         let [red, green, blue] = *color;

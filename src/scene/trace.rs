@@ -15,7 +15,7 @@ const HALVINGS: u32 = 24;
 const EFFORT: u32 = 400;
 /// The samples in such a step.
 const SAMPLES: u32 = 128;
-/// A share of a step that no wave keeps in step with, as one may with a half.
+/// Where in a step to probe: an irrational share, since a wave may alias with the midpoints.
 const IRRATIONAL: f64 = 0.381_966_011_250_105;
 
 type CurveFunction<'a> = &'a (dyn Fn(f64) -> DVec3 + Sync);

@@ -46,8 +46,9 @@ impl Exporting {
     pub fn start(player: Player, path: PathBuf, output: Output, time: f64) -> Self {
         let time = matches!(output, Output::Still(_)).then_some(time);
         let codec = (output == Output::Hap).then_some(Codec::Hap);
+        let name = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
         let target = if output == Output::Frames { path.join("") } else { path.clone() };
-        let (export, progress) = (Export { time, codec, ..Export::to(target) }, Arc::new(Progress::default()));
+        let (export, progress) = (Export { time, codec, name, ..Export::to(target) }, Arc::new(Progress::default()));
         let shared = progress.clone();
         let thread = thread::spawn(move || {
             // A poster's strips are long, so they get threads of their own and the window's frames do not wait.

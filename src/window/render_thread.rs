@@ -140,7 +140,8 @@ impl Fallback {
     }
 }
 
-/// On the sRGB values, as an image viewer does. The GPU would blend in linear light, and the glow would look too strong.
+/// On the sRGB values, as an image viewer does. The GPU would blend in linear light, and the glow would look too
+/// strong.
 fn lay_on_black(pixel: &mut [u8; 4]) {
     let alpha = u16::from(pixel[3]);
     *pixel = pixel.map(|channel| ((u16::from(channel) * alpha + 127) / 255) as u8);

@@ -48,8 +48,8 @@ fn the_gpu_repeats_itself_and_agrees_with_the_cpu() {
         "starfield count=9000 + heart offset_x=200 turn_y=30 opacity=0.5 speed=-90 depth=1500",
         "classic radius=30 shrink=false color_by=part palette=red,blue",
     ];
-    // The GPU leaves a frame with blur or faces to the CPU, so each recipe is tried as sharp dots too. Two devices never
-    // agree to the last bit, which shows whether it drew.
+    // The GPU leaves a frame with blur or faces to the CPU, so each recipe is tried as sharp dots too. Two devices
+    // never agree to the last bit, which shows whether it drew.
     let as_dots = names.iter().map(|name| crate::support::on_every_layer(name, "style=dots trail=0") + " shutter=0");
     let sharp = ["heart", "orchid", "solid", "classic"].into_iter().chain(odd).map(String::from);
     for line in as_dots.chain(sharp) {

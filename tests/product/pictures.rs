@@ -72,7 +72,8 @@ fn exports_of_format_1_still_open() {
 
 #[test]
 fn strips_have_no_seams() {
-    // A tall frame is cut at row 4,096. Raising the vanishing point by 256 rows puts the same part of the picture across no cut.
+    // A tall frame is cut at row 4,096. Raising the vanishing point by 256 rows puts the same part of the picture
+    // across no cut.
     let strips = |center: f64| {
         let (mut pixels, mut count) = (Vec::<[u8; 4]>::new(), 0);
         let frame = play(&format!("deltoid trail=0.05 center_y={center} stars=0")).frame(1.0).unwrap();

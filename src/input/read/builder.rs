@@ -21,8 +21,8 @@ impl MeshBuilder {
         self.mesh.vertices.len()
     }
 
-    /// Adds a vertex. One with no colour is white, if others have colours. One that is not finite is a hole, which keeps
-    /// its index until the end.
+    /// Adds a vertex. One with no colour is white, if others have colours. One that is not finite is a hole, which
+    /// keeps its index until the end.
     pub fn vertex(&mut self, position: DVec3, color: Option<Vec3>) -> Result<()> {
         within(self.vertex_count() + 1, limits::POINTS, "points")?;
         self.mesh.vertices.push(position);
