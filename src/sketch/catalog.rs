@@ -39,7 +39,7 @@ impl Catalog {
     pub fn sketch(&self, name: &str) -> Result<&Sketch> {
         self.find(name).or(self.fallback.as_ref()).ok_or_else(|| {
             let names = self.sketches.iter().map(|sketch| sketch.name).chain(self.presets().map(|preset| preset.name));
-            let hint = if name.contains('.') {
+            let hint = if name.trim_end_matches('.').contains('.') {
                 " (a recipe cannot name a file here)".into()
             } else {
                 did_you_mean(name, names)

@@ -114,12 +114,14 @@ fn a_prefix_addresses_a_layer() {
 fn a_mistake_with_layers_gets_a_sentence() {
     let folder = Folder::new();
     folder.write("mine.toml", "[[layer]]\nsketch = 'heart'\n[[layer]]\nsketch = 'rose'");
+    folder.write("nested.toml", "[[layer]]\nsketch = 'heart'\n[[layer]]\nsketch = 'mine.toml'");
     folder.write("twice.toml", "[[layer]]\nsketch = 'heart'\nname = 'a'\n[[layer]]\nsketch = 'rose'\nname = 'A'");
     for (line, says) in [
         ("mine.toml twist=9", "`heart.twist` or `rose.twist`"),
         ("mine.toml hart.twist=9", "no layer `hart`; the recipe has `heart`, `rose`"),
         ("heart + rose petls=3", "did you mean `petals`"),
         ("heart + rose radius=-1", "rose: radius=-1"),
+        ("nested.toml", "cannot name a file here"),
         ("twice.toml", "two layers are called `A`"),
         ("heart name=a + rose name=a", "two layers are called `a`"),
         ("heart name=a.b + rose", "cannot name a layer"),
