@@ -33,7 +33,7 @@ fn write(movie: &Movie, file: &mut AtomicFile) -> Result<()> {
     let (frames, plays) = (schedule.count() as u32, 0_u32);
     writer.write_chunk(acTL, [frames, plays].map(u32::to_be_bytes).as_flattened()).map_err(&failed)?;
 
-    let (count, seconds) = schedule.fps.fraction();
+    let (count, seconds) = schedule.fps().fraction();
     let shrink = count.max(seconds).div_ceil(u16::MAX.into());
     let delay = [seconds, count].map(|part| ((part / shrink).max(1) as u16).to_be_bytes());
     let mut sequence = 0_u32..;

@@ -15,7 +15,7 @@ use super::schedule::Schedule;
 use super::sequence::Sequence;
 use super::target::Target;
 use crate::error::{Error, Result};
-use crate::parameter::Background;
+use crate::parameter::{Background, shared};
 use crate::player::Player;
 use crate::recipe::Recipe;
 
@@ -53,11 +53,12 @@ impl Destination {
         let (mut recipe, mut notes) = (player.carried_recipe(), Vec::new());
         if format.is_plotted {
             let mut plotted = player.recipe().clone();
-            for (address, value) in player.values_for_a_pen() {
-                plotted.hand_down(&address, value);
-                if value != "0" {
-                    notes.push(format!("using {address}={value}, which suits a pen; name a style to have another"));
-                }
+            for (address, style) in player.styles_for_a_pen() {
+                plotted.hand_down(&address, style);
+                notes.push(format!("using {address}={style}, which suits a pen; name a style to have another"));
+            }
+            if player.has_default_backdrop() {
+                plotted.hand_down(&shared::STARS.name, 0);
             }
             player = player.revised(&plotted)?;
         }

@@ -10,7 +10,6 @@ use crate::recipe::{ExportOptions, Rate};
 
 #[derive(Clone, Debug)]
 pub(super) struct Schedule {
-    pub fps: Rate,
     /// The frames to write.
     pub frames: Range<u64>,
     /// The time of frame 0.
@@ -20,13 +19,13 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub fn still(time: f64) -> Self {
-        Self { fps: Rate::default(), frames: 0..1, start: time, timebase: Timebase::running(0.0, Rate::default()) }
+        Self { frames: 0..1, start: time, timebase: Timebase::running(0.0, Rate::default()) }
     }
 
     pub fn moving(export: &Export, options: &ExportOptions, player: &Player, fps: Rate) -> Result<Self> {
         let timebase = Timebase::new(player, options.seconds, fps);
         let asked = export.frames.clone().or(options.frames.map(|(start, end)| start..end));
-        let mut schedule = Self { fps, frames: asked.unwrap_or(0..timebase.frames), start: 0.0, timebase };
+        let mut schedule = Self { frames: asked.unwrap_or(0..timebase.frames), start: 0.0, timebase };
         if schedule.frames.is_empty() {
             return Err(Error::usage(
                 "there are no frames to write: ask for more with the option `seconds` or the option `frames`",
@@ -49,7 +48,7 @@ impl Schedule {
     pub fn note(&self, is_timed: bool, player: &Player) -> Option<String> {
         let (period, last) = (player.loop_seconds(), self.time(self.frames.end.saturating_sub(1)));
         let Timebase { frames, seconds, is_loop, .. } = self.timebase;
-        let lasts = frames as f64 / self.fps.per_second();
+        let lasts = frames as f64 / self.fps().per_second();
         match player.sound() {
             Some((_, song)) => (last > song)
                 .then(|| format!("the song ends at {song:.1} s, and {last:.1} s is in the silence after it")),
@@ -62,6 +61,10 @@ impl Schedule {
             )),
             None => None,
         }
+    }
+
+    pub fn fps(&self) -> Rate {
+        self.timebase.fps
     }
 
     pub fn count(&self) -> u64 {

@@ -129,14 +129,16 @@ pub(crate) fn pattern_of(frame: &Path, folder: &Path) -> Option<PathBuf> {
     let digits = stem.len() - before.len();
     let is_in_folder =
         folder.is_dir() && same_file::is_same_file(folder_of(frame), folder).is_ok_and(|is_same| is_same);
-    let is_still = matches!(Format::of(frame)?.writer, Writer::Still(_));
+    if !is_in_folder || !matches!(Format::of(frame)?.writer, Writer::Still(_)) {
+        return None;
+    }
     // With no zero in front, the number does not show the pattern's width. A neighbour's may.
     let frames_of = |width: &usize| {
         let pattern =
             Pattern { folder: folder.into(), before: before.into(), digits: *width, after: format!(".{extension}") };
         pattern.present().len()
     };
-    let width = (1..=digits).max_by_key(frames_of).filter(|_| is_in_folder && is_still)?;
+    let width = (1..=digits).max_by_key(frames_of)?;
     Some(folder.join(format!("{before}%0{width}d.{extension}")))
 }
 

@@ -144,7 +144,7 @@ impl VideoEncoding {
         let (width, height) = (size.width(), size.height());
         args.extend(words(&format!(
             "-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {} -i pipe:0",
-            schedule.fps
+            schedule.fps()
         )));
         args.extend(words("-f ffmetadata -i"));
         args.push(ffmpeg::file(&tags));

@@ -23,4 +23,4 @@ pub(crate) use resolver::{Resolver, Suggestion};
 #[cfg(feature = "window")]
 pub(crate) use value::parse_flag;
 pub(crate) use value::{Param, ParamType, Term, Value};
-pub(crate) use values::{Origin, Values, address, canonical};
+pub(crate) use values::{Origin, Values, address, canonical, folded, name_in};

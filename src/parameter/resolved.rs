@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use super::declaration::{Declaration, Group, Kind, Scope};
 use super::value::Term;
 use super::values::address;
+use crate::formula::Formula;
 
 /// One of a recipe's parameters, as [`Player::parameters`](crate::Player::parameters) lists them.
 #[derive(Clone, Debug)]
@@ -67,6 +68,11 @@ impl Parameter {
 
     pub(crate) fn term(&self) -> &Term {
         self.given.as_ref().unwrap_or(&self.default)
+    }
+
+    /// Its formula, if it changes with time.
+    pub(crate) fn animation(&self) -> Option<&Formula> {
+        self.term().value.animation()
     }
 
     /// Whether its sketch declared it.

@@ -13,21 +13,6 @@ use super::period::Period;
 use crate::error::{Error, Result, did_you_mean};
 use crate::formula::Formula;
 
-/// A value of any [`Kind`].
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Value {
-    Number(Number),
-    Flag(bool),
-    /// The place of an option in its list.
-    Choice(usize),
-    Background(Background),
-    Palette(Palette),
-    Formula(Option<Arc<Formula>>),
-    Period(Period),
-    File(Option<PathBuf>),
-    Columns(Columns),
-}
-
 /// A value, and the text that shows it and stores it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Term {
@@ -45,9 +30,16 @@ pub(crate) trait ParamType: Sized {
     fn from_value(value: Value) -> Option<Self>;
 }
 
-macro_rules! param_types {
-    ($($variant:ident($type:ty)),+) => {$(
-        impl ParamType for $type {
+/// Declares the enum, and makes each variant's type a [`ParamType`].
+macro_rules! values {
+    ($($(#[$doc:meta])* $variant:ident($type:ty),)+) => {
+        /// A value of any [`Kind`].
+        #[derive(Clone, Debug, PartialEq)]
+        pub(crate) enum Value {
+            $($(#[$doc])* $variant($type),)+
+        }
+
+        $(impl ParamType for $type {
             fn into_value(self) -> Value {
                 Value::$variant(self)
             }
@@ -55,21 +47,22 @@ macro_rules! param_types {
             fn from_value(value: Value) -> Option<Self> {
                 if let Value::$variant(value) = value { Some(value) } else { None }
             }
-        }
-    )+};
+        })+
+    };
 }
 
-param_types!(
+values! {
     Number(Number),
     Flag(bool),
+    /// The place of an option in its list.
     Choice(usize),
     Background(Background),
     Palette(Palette),
     Formula(Option<Arc<Formula>>),
     Period(Period),
     File(Option<PathBuf>),
-    Columns(Columns)
-);
+    Columns(Columns),
+}
 
 impl<T> Deref for Param<T> {
     type Target = Declaration;

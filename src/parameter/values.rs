@@ -79,12 +79,21 @@ pub(crate) fn address(layer: Option<&str>, name: &str) -> String {
     layer.map_or_else(|| name.to_owned(), |layer| format!("{layer}.{name}"))
 }
 
+/// The name in an address, without its layer's.
+pub(crate) fn name_in(address: &str) -> &str {
+    address.rsplit_once('.').map_or(address, |(_, name)| name)
+}
+
+/// A word with its letter case and its `-` or `_` made alike.
+pub(crate) fn folded(word: &str) -> String {
+    word.trim().to_lowercase().replace('-', "_")
+}
+
 /// A name as starcurve spells it, also after a layer's name and a dot. A formula's letters keep their case.
 pub(crate) fn canonical(name: &str) -> String {
-    let fold = |word: &str| word.trim().to_lowercase().replace('-', "_");
-    let spell = |name: &str| if name.trim().chars().count() == 1 { name.trim().to_owned() } else { fold(name) };
+    let spell = |name: &str| if name.trim().chars().count() == 1 { name.trim().to_owned() } else { folded(name) };
     match name.split_once('.') {
-        Some((layer, name)) => format!("{}.{}", fold(layer), spell(name)),
+        Some((layer, name)) => format!("{}.{}", folded(layer), spell(name)),
         None => spell(name),
     }
 }

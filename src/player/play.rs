@@ -209,19 +209,26 @@ impl Player {
         self.program.travelled(&mut self.timeline, time)
     }
 
-    /// The values that suit a pen better than the defaults do, by their addresses.
-    pub(crate) fn values_for_a_pen(&self) -> Vec<(String, &'static str)> {
-        let left_alone = self.program.parameters.iter().filter(|parameter| parameter.given.is_none());
-        let better = |parameter: &Parameter| match &parameter.layer {
-            Some((place, _)) if parameter.is(&shared::STYLE) => self.program.style_for_a_pen(&self.scenes, *place),
-            _ => (parameter.is(&shared::STARS) && self.program.has_backdrop()).then_some("0"),
-        };
-        left_alone.filter_map(|parameter| Some((parameter.address(), better(parameter)?))).collect()
+    /// The styles that suit a pen better than the defaults do, by their addresses.
+    pub(crate) fn styles_for_a_pen(&self) -> impl Iterator<Item = (String, &'static str)> {
+        self.defaults().filter(|parameter| parameter.is(&shared::STYLE)).filter_map(|style| {
+            Some((style.address(), self.program.style_for_a_pen(&self.scenes, style.layer.as_ref()?.0)?))
+        })
+    }
+
+    /// Whether there are stars behind the layers that the recipe has not asked for.
+    pub(crate) fn has_default_backdrop(&self) -> bool {
+        self.program.has_backdrop() && self.defaults().any(|parameter| parameter.is(&shared::STARS))
+    }
+
+    /// The parameters that the recipe leaves alone.
+    pub(super) fn defaults(&self) -> impl Iterator<Item = &Parameter> {
+        self.program.parameters.iter().filter(|parameter| parameter.given.is_none())
     }
 
     /// Finds the first of some times at which an animated value cannot work, without drawing anything.
     pub(crate) fn check_times(&self, times: impl Iterator<Item = f64>) -> Result<()> {
-        let is_animated = self.program.parameters.iter().any(|it| it.term().value.animation().is_some());
+        let is_animated = self.program.parameters.iter().any(|it| it.animation().is_some());
         times.take_while(|_| is_animated).try_for_each(|time| {
             self.program.check_at(&self.scenes, &self.timeline.clock.moment(time))?;
             self.timeline.check(time)

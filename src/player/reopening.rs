@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::play::Player;
 use crate::error::{Error, Result};
 use crate::input::Inputs;
-use crate::parameter::{Origin, Parameter, canonical, shared};
+use crate::parameter::{Origin, Parameter, canonical, name_in, shared};
 use crate::recipe::{Recipe, Record, names_a_file};
 use crate::sketch::Catalog;
 
@@ -51,9 +51,8 @@ impl Player {
     /// The recipe with its record, and its files named without their folders.
     pub(crate) fn carried_recipe(&self) -> Recipe {
         let (mut recipe, mut record) = (self.recipe.bare(), Record::default());
-        let is_shared = |address: &str| address.rsplit('.').next().and_then(shared::find).is_some();
         for (address, text, _) in self.recipe.entries() {
-            if self.program.find(&address).is_some() || is_shared(&address) {
+            if self.program.find(&address).is_some() || shared::find(name_in(&address)).is_some() {
                 recipe.put(&address, text.to_owned(), Origin::Stored);
             }
         }
@@ -87,10 +86,6 @@ impl Player {
             }
         }
         held
-    }
-
-    fn defaults(&self) -> impl Iterator<Item = &Parameter> {
-        self.program.parameters.iter().filter(|parameter| parameter.given.is_none())
     }
 
     fn content(&self, address: &str) -> Option<String> {

@@ -11,7 +11,7 @@ pub(crate) struct Timebase {
     pub seconds: f64,
     /// A loop's seconds are shared out among its frames, so there is no seam at any rate.
     pub is_loop: bool,
-    fps: Rate,
+    pub fps: Rate,
 }
 
 impl Timebase {

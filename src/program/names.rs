@@ -26,12 +26,12 @@ pub(crate) fn check_names(recipe: &Recipe, own: &[Option<&[Parameter]>]) -> Resu
 
     let owners = |name: &str| {
         let has_it = |own: &Option<&[Parameter]>| known(own.unwrap_or_default()).any(|known| known == name);
-        layers.iter().zip(own).filter(|(_, own)| has_it(own)).map(|(layer, _)| *layer).collect::<Vec<_>>().into_iter()
+        layers.iter().zip(own).filter(|(_, own)| has_it(own)).map(|(layer, _)| *layer).collect::<Vec<_>>()
     };
 
     for (layer, own) in recipe.layers().zip(own).filter_map(|(layer, own)| Some((layer, (*own)?))) {
         if let Some(name) = users_names(layer.values).find(|name| !known(own).any(|known| known == *name)) {
-            let owner = owners(name).next().map(|other| format!(" (did you mean `{other}.{name}`?)"));
+            let owner = owners(name).first().map(|other| format!(" (did you mean `{other}.{name}`?)"));
             let (sketch, hint) = (layer.sketch, owner.unwrap_or_else(|| hint(name, own)));
             let unknown = format!("`{sketch}` has no parameter `{name}`{hint}; `starcurve params {sketch}` lists them");
             return Err(no_layer(name).unwrap_or_else(|| Error::usage(unknown).in_layer(layer.name)));
@@ -40,7 +40,7 @@ pub(crate) fn check_names(recipe: &Recipe, own: &[Option<&[Parameter]>]) -> Resu
 
     let mut strays = users_names(recipe.top_level()).filter(|name| !shared::is_for_the_picture(name));
     let Some(name) = strays.next().filter(|_| recipe.is_layered()) else { return Ok(()) };
-    let choices: Vec<_> = owners(name).map(|layer| format!("`{layer}.{name}`")).collect();
+    let choices: Vec<_> = owners(name).iter().map(|layer| format!("`{layer}.{name}`")).collect();
     Err(no_layer(name).unwrap_or_else(|| {
         Error::usage(match choices.is_empty() {
             true => format!("none of the layers ({}) has a parameter `{name}`{}", listed(), hint(name, &[])),

@@ -59,9 +59,7 @@ pub(crate) fn notes(recipe: &Recipe, program: &Program, scenes: &[SceneCache], t
 /// Refuses values that are wrong even though nothing has read them, and sound with no file to come from.
 pub(crate) fn check_values(recipe: &Recipe, program: &Program, clock: &Clock) -> Result<()> {
     // A built-in preset that follows a song still plays without one, and an empty `audio` asks for silence.
-    let needs_song = |parameter: &Parameter| {
-        recipe.get(&shared::AUDIO.name).is_none() && unheard(program, clock).any(|it| std::ptr::eq(it, parameter))
-    };
+    let needs_song = |parameter| recipe.get(&shared::AUDIO.name).is_none() && is_unheard(parameter, clock);
     for (address, text, origin) in recipe.entries() {
         let (layer, name) = address.split_once('.').map_or((None, &*address), |(layer, name)| (Some(layer), name));
         let checked = match (program.find(&address), shared::find(name)) {
@@ -77,10 +75,12 @@ pub(crate) fn check_values(recipe: &Recipe, program: &Program, clock: &Clock) ->
 }
 
 /// The parameters that follow a sound, if there is none.
-pub(crate) fn unheard<'a>(program: &'a Program, clock: &Clock) -> impl Iterator<Item = &'a Parameter> + use<'a> {
-    let is_silent = clock.song.is_none();
-    let listens = |parameter: &&Parameter| parameter.term().value.animation().is_some_and(|it| it.uses_sound());
-    program.parameters.iter().filter(listens).filter(move |_| is_silent)
+pub(crate) fn unheard<'a>(program: &'a Program, clock: &'a Clock) -> impl Iterator<Item = &'a Parameter> {
+    program.parameters.iter().filter(|parameter| is_unheard(parameter, clock))
+}
+
+fn is_unheard(parameter: &Parameter, clock: &Clock) -> bool {
+    clock.song.is_none() && parameter.animation().is_some_and(|formula| formula.uses_sound())
 }
 
 /// `is_asked` is whether the recipe gives the layer its speed.
@@ -111,7 +111,7 @@ fn roundings(
 }
 
 fn jumps(parameter: &Parameter, clock: &Clock) -> bool {
-    let Some(formula) = parameter.term().value.animation().filter(|_| clock.song.is_none()) else { return false };
+    let Some(formula) = parameter.animation().filter(|_| clock.song.is_none()) else { return false };
     // Any values for a curve's letters will show whether the clock's part of its formula loops.
     let letters: Vec<_> = formula.letters().into_iter().map(|letter| (letter, 0.83)).collect();
     let value = |moment: &Moment| formula.bind(moment, 't', &letters).at(0.83);

@@ -1,6 +1,6 @@
 //! One of the layers of a recipe that has several.
 
-use crate::parameter::Values;
+use crate::parameter::{Values, folded};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Layer {
@@ -19,8 +19,7 @@ pub(super) enum Label {
 
 /// Whether two spellings name one layer.
 pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
-    let fold = |name: &str| name.trim().to_lowercase().replace('-', "_");
-    fold(a) == fold(b)
+    folded(a) == folded(b)
 }
 
 /// `name`, or else `name2`, `name3` and so on: the first that none of some layers has.

@@ -10,7 +10,7 @@ use super::toml_value::text_of;
 use super::values::Recipe;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::parameter::{Origin, canonical};
+use crate::parameter::{Origin, address, canonical};
 
 /// A key of a table, by its canonical name.
 struct Key<'a> {
@@ -55,7 +55,7 @@ impl Recipe {
                 // TOML takes `heart.twist = 90` for a table.
                 (layer, Some(table)) => {
                     for entry in self::entries(table, text)? {
-                        recipe.set(&format!("{layer}.{}", entry.name), entry.text()?);
+                        recipe.set(&address(Some(layer), &entry.name), entry.text()?);
                     }
                 }
                 (name, None) => recipe.assign(name, &entry.text()?).map_err(|error| entry.locate(error))?,

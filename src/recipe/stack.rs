@@ -4,7 +4,7 @@ use super::layer::{Label, Layer, free_name, is_same_name};
 use super::values::Recipe;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::parameter::{Origin, Values, canonical, shared};
+use crate::parameter::{self, Origin, Values, canonical, shared};
 
 impl Recipe {
     /// This recipe's layers, and then another's. It is the `+` of the command line.
@@ -12,9 +12,15 @@ impl Recipe {
     /// Each layer is called by its sketch's name, with a number if that is taken, unless it is [`named`](Self::named).
     #[must_use]
     pub fn and(self, other: Self) -> Self {
+        let mut stack = self.stacked();
+        stack.push(other);
+        stack
+    }
+
+    /// The same recipe in the form of a stack, even if it has only one layer.
+    pub(crate) fn stacked(self) -> Self {
         let mut stack = Self::default();
         stack.push(self);
-        stack.push(other);
         stack
     }
 
@@ -57,7 +63,7 @@ impl Recipe {
                     None if was_layered || shared::is_for_the_picture(address) => return None,
                     None => (&names[0], address),
                 };
-                Some(canonical(&format!("{}.{name}", layer.1)))
+                Some(canonical(&parameter::address(Some(&layer.1), name)))
             });
         }
         (self.size, self.fps, self.time) = (other.size.or(self.size), other.fps.or(self.fps), other.time.or(self.time));
@@ -107,10 +113,11 @@ impl Recipe {
 
     /// A stack of one layer, as the recipe of that sketch. Any other stays as it is.
     pub(super) fn unstacked(mut self) -> Self {
-        if let Ok([Layer { name, sketch, mut values }]) = <[Layer; 1]>::try_from(self.layers.clone()) {
+        if self.layers.len() == 1 {
+            let Layer { name, sketch, mut values } = self.layers.remove(0);
             values.merge(self.values);
             self.label = (name != sketch).then_some(Label::Preset(name));
-            (self.sketch, self.values, self.layers) = (sketch, values, Vec::new());
+            (self.sketch, self.values) = (sketch, values);
         }
         self
     }
@@ -129,12 +136,5 @@ impl Recipe {
     pub(crate) fn remove_layer(&mut self, place: usize) {
         self.layers.remove(place);
         *self = std::mem::take(self).unstacked();
-    }
-
-    /// The same recipe in the form of a stack, even if it has only one layer.
-    pub(crate) fn stacked(self) -> Self {
-        let mut stack = Self::default();
-        stack.push(self);
-        stack
     }
 }

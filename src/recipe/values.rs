@@ -8,7 +8,7 @@ use super::rate::Rate;
 use super::record::Record;
 use super::size::Size;
 use crate::error::{Error, Result};
-use crate::parameter::{Origin, Values, canonical, parse_seconds, shared};
+use crate::parameter::{Origin, Values, address, canonical, name_in, parse_seconds, shared};
 
 /// The parameter that names a sketch's model or table.
 pub(crate) const FILE: &str = "file";
@@ -126,7 +126,7 @@ impl Recipe {
     /// Every value, by its canonical address.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (String, &str, Origin)> {
         let of_layers = self.layers.iter().flat_map(|layer| {
-            layer.values.iter().map(|(name, text, origin)| (canonical(&format!("{}.{name}", layer.name)), text, origin))
+            layer.values.iter().map(|(name, text, origin)| (canonical(&address(Some(&layer.name), name)), text, origin))
         });
         self.values.iter().map(|(name, text, origin)| (name.to_owned(), text, origin)).chain(of_layers)
     }
@@ -213,5 +213,5 @@ impl Recipe {
 
 /// Whether the parameter at an address is one whose value is a path.
 pub(crate) fn names_a_file(address: &str) -> bool {
-    address.rsplit('.').next().is_some_and(|name| name == FILE || name == shared::AUDIO.name)
+    [FILE, &shared::AUDIO.name].contains(&name_in(address))
 }

@@ -106,7 +106,7 @@ impl Call {
 
     /// Whether the sketch may make another scene at another moment.
     pub fn is_animated(&self) -> bool {
-        self.reads_phase || self.parameters.iter().any(|parameter| parameter.term().value.animation().is_some())
+        self.reads_phase || self.parameters.iter().any(|parameter| parameter.animation().is_some())
     }
 
     /// Whether some values give the same text to everything that it read.

@@ -8,8 +8,7 @@ use crate::recipe::Recipe;
 
 /// `parameters` are the layer's. Formulas and a file's own colours are the user's work, and stay.
 pub(super) fn surprise(recipe: &mut Recipe, parameters: &[&Parameter], seed: u64) {
-    let find =
-        |shared: &Declaration| parameters.iter().find(|it| it.is(shared) && it.term().value.animation().is_none());
+    let find = |shared: &Declaration| parameters.iter().find(|it| it.is(shared) && it.animation().is_none());
     let chance = |shared: &Declaration| {
         (BuildHasherDefault::<DefaultHasher>::new().hash_one((seed, &shared.name)) >> 11) as f64 / (1_u64 << 53) as f64
     };

@@ -83,11 +83,12 @@ pub(super) fn figures(frame: &Frame, area: Vec2, pen_width: f32, progress: &Prog
     let faces = faces.into_par_iter().map(|chunk| Ok(marks_of(chunk)?.faces)).collect::<Result<Vec<_>>>()?;
     let plotter = Plotter { occluders: Occluders::new(faces.iter().flatten(), frame.lens), scale, area, pen_width };
     let parts: Vec<_> = rest.into_iter().flat_map(Chunk::by_placement).collect();
-    let traced = parts.par_iter().map(|(_, chunk)| Ok(plotter.trace(&marks_of(chunk)?))).collect::<Result<Vec<_>>>()?;
+    let trace = |chunk: &Chunk| Ok(plotter.trace(&marks_of(chunk)?, frame.layers[chunk.layer].layer));
+    let traced = parts.par_iter().map(|(_, chunk)| trace(chunk)).collect::<Result<Vec<_>>>()?;
 
     let mut figures: Vec<Figure> = Vec::new();
     for ((ring, chunk), traced) in parts.iter().zip(traced) {
-        let FrameLayer { look, repeat, layer, .. } = &frame.layers[chunk.layer];
+        let FrameLayer { look, repeat, .. } = &frame.layers[chunk.layer];
         for mut figure in traced {
             // A pen cannot change colour at every step, so a random colour is a whole ring's, or a whole line's.
             if look.color_by == ColorBy::Random && chunk.primitive == Primitive::Paths {
@@ -97,7 +98,7 @@ pub(super) fn figures(frame: &Frame, area: Vec2, pen_width: f32, progress: &Prog
                     _ => figure.color,
                 };
             }
-            figures.push(Figure { layer: *layer, ..figure });
+            figures.push(figure);
         }
     }
     Ok(figures)
@@ -110,12 +111,13 @@ fn outline(solid: &FrameLayer) -> FrameLayer {
 }
 
 impl Plotter {
-    fn trace(&self, marks: &Marks) -> Vec<Figure> {
+    fn trace(&self, marks: &Marks, layer: usize) -> Vec<Figure> {
         let streaks = marks.streaks.iter().map(|streak| [streak.dot, Dot { at: streak.from, ..streak.dot }]);
-        let lines = marks.strokes.iter().map(|stroke| stroke.ends).chain(streaks).flat_map(|ends| self.line(ends));
-        let dots = marks.dots.iter().filter_map(|dot| self.dot(dot, circle));
+        let lines =
+            marks.strokes.iter().map(|stroke| stroke.ends).chain(streaks).flat_map(|ends| self.line(ends, layer));
+        let dots = marks.dots.iter().filter_map(|dot| self.dot(dot, layer, circle));
         let squares = marks.squares.iter().filter_map(|square| {
-            self.dot(square, |half| {
+            self.dot(square, layer, |half| {
                 [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)]
                     .map(|corner| Vec2::from(corner) * half)
                     .into()
@@ -125,7 +127,7 @@ impl Plotter {
     }
 
     /// The parts of a line that are inside the margin and not hidden.
-    fn line(&self, [from, to]: [Dot; 2]) -> Vec<Figure> {
+    fn line(&self, [from, to]: [Dot; 2], layer: usize) -> Vec<Figure> {
         let color = from.color + to.color;
         let [a, b] = [from.at, to.at].map(|end| end * self.scale);
         let [mut enter, mut leave] = [0.0_f32, 1.0];
@@ -140,7 +142,7 @@ impl Plotter {
         let is_kept =
             |&[start, end]: &[f32; 2]| [start, end] == [enter, leave] || (end - start) * a.distance(b) >= STUB;
         let figure = |part: [f32; 2]| Figure {
-            layer: 0,
+            layer,
             points: part.map(|share| a.lerp(b, share).clamp(Vec2::ZERO, self.area)).into(),
             color: color.truncate() / color.w,
             z: from.z,
@@ -150,14 +152,14 @@ impl Plotter {
     }
 
     /// A touch of the pen, or an outline if the dot is wider than that.
-    fn dot(&self, dot: &Dot, outline: impl Fn(f32) -> Vec<Vec2>) -> Option<Figure> {
+    fn dot(&self, dot: &Dot, layer: usize, outline: impl Fn(f32) -> Vec<Vec2>) -> Option<Figure> {
         let (centre, radius) = (dot.at * self.scale, dot.radius * self.scale - self.pen_width / 2.0);
         let reach = radius.max(TICK);
         let is_inside = centre.min(self.area - centre).min_element() >= reach;
         (is_inside && dot.color.w >= FAINTEST && !self.occluders.visible(dot, dot, [0.0, 1.0]).is_empty()).then(|| {
             let shape = if radius < TICK { vec![Vec2::X * -TICK / 2.0, Vec2::X * TICK / 2.0] } else { outline(radius) };
             Figure {
-                layer: 0,
+                layer,
                 points: shape.into_iter().map(|point| centre + point).collect(),
                 color: dot.color.truncate() / dot.color.w,
                 z: dot.z,

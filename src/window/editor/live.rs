@@ -37,8 +37,9 @@ impl Live {
             Watch::file(path, move || sender(()))
         };
         self.preset.update(document.preset().map(Into::into), |path| watch(path, |()| Event::PresetSaved))?;
-        self.inputs.resize_with(document.recipe.files().count(), || Keyed::NONE);
-        for (input, (_, path)) in self.inputs.iter_mut().zip(document.recipe.files()) {
+        let files: Vec<_> = document.recipe.files().collect();
+        self.inputs.resize_with(files.len(), || Keyed::NONE);
+        for (input, (_, path)) in self.inputs.iter_mut().zip(files) {
             input.update(Some(path.into()), |path| watch(path, |()| Event::InputSaved))?;
         }
 

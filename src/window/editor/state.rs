@@ -146,6 +146,11 @@ impl Editor {
         self.selected.min(self.document().recipe.layers().count() - 1)
     }
 
+    /// The name and the sketch of that layer.
+    pub fn selected_layer(&self) -> (&str, &str) {
+        self.document().recipe.layer_names().nth(self.selected()).unwrap_or_default()
+    }
+
     pub fn is_saved(&self) -> bool {
         self.document().recipe.is_like(&self.kept)
     }
@@ -226,8 +231,7 @@ impl Editor {
         if !stored.is_like(&self.document().stored) {
             let was_saved = self.is_saved();
             let document = self.document().updated(stored);
-            let selected = self.document().recipe.layer_names().nth(self.selected());
-            let place = document.recipe.layer_names().position(|layer| Some(layer) == selected);
+            let place = document.recipe.layer_names().position(|layer| layer == self.selected_layer());
             self.selected = place.unwrap_or(self.selected);
             self.kept = if was_saved { &document.recipe } else { &document.stored }.clone();
             self.history.change(document, None);

@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use super::{Action, Editor, Ending, Opening, Start};
 use crate::prelude::{Params, Scene, Sketch, TAU, curve, polar};
-use crate::render::Renderer;
 use crate::window::edit::Edit;
 use crate::window::exporting::Output;
 use crate::window::layers::LayerEdit;
 use crate::window::place::Place;
-use crate::{Device, Library, Recipe, Size};
+use crate::{Device, Library, Recipe, Size, draw};
 
 fn size() -> Size {
     Size::new(64, 36).unwrap()
@@ -58,9 +57,7 @@ fn set(editor: &mut Editor, name: &str, text: &str) {
 }
 
 fn exported(recipe: &Recipe, time: f64) -> Vec<[u8; 4]> {
-    let (frame, mut pixels) = (Library::default().play(recipe).unwrap().frame(time).unwrap(), Vec::new());
-    Renderer::default().render(&frame, size(), &mut pixels).unwrap();
-    pixels
+    draw(&Library::default(), recipe, time, size()).unwrap()
 }
 
 fn preset(text: &str) -> (tempfile::TempDir, PathBuf) {

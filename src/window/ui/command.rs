@@ -1,5 +1,7 @@
 //! What input asks for.
 
+use std::path::PathBuf;
+
 use crate::window::edit::Edit;
 use crate::window::editor::Action;
 
@@ -23,6 +25,13 @@ pub(super) enum Overlay {
     /// The gallery, where a click adds a layer.
     AddLayer,
     Keys,
+}
+
+impl Overlay {
+    /// What it means to pick or to drop a source while this is open.
+    pub fn action(self, source: PathBuf) -> Action {
+        if self == Self::AddLayer { Action::AddLayer(source) } else { Action::Open(source) }
+    }
 }
 
 /// The commands of one pass. They are obeyed after it, so that all of it shows one state.

@@ -13,7 +13,7 @@ use super::theme::{ACCENT, BRIGHT, FAINT, MAT, TEXT, WELL};
 use super::thumbnails::{self, Source, Thumbnails, presets_in};
 use super::widgets::title;
 use crate::library::{Entry, EntryKind};
-use crate::window::editor::{Action, Editor};
+use crate::window::editor::Editor;
 
 /// The least width of a card, and the gap between two.
 const CARD: f32 = 180.0;
@@ -52,8 +52,7 @@ impl Gallery {
                 });
             });
         });
-        let action = if overlay == Overlay::AddLayer { Action::AddLayer } else { Action::Open };
-        picked.into_iter().for_each(|source| commands.push(action(source)));
+        picked.into_iter().for_each(|source| commands.push(overlay.action(source)));
     }
 
     pub fn close(&mut self) {

@@ -41,7 +41,7 @@ fn heading(ui: &mut Ui, editor: &Editor, commands: &mut Commands) {
         });
     });
     let entry = |name: &str| editor.library.entries().find(|entry| entry.name == name);
-    let (_, sketch) = document.recipe.layer_names().nth(editor.selected()).unwrap_or_default();
+    let (_, sketch) = editor.selected_layer();
     let preset = entry(&document.source.to_string_lossy()).filter(|_| document.recipe.bare() == document.stored.bare());
     if let Some(entry) = preset.or_else(|| entry(sketch)) {
         ui.add(Label::new(RichText::new(entry.about).small().color(FAINT)).truncate());

@@ -17,7 +17,7 @@ pub(super) const FIND: &str = "find a parameter";
 
 /// The selected layer's name, and that field.
 pub(super) fn heading(ui: &mut Ui, editor: &Editor, query: &mut String) {
-    let (name, _) = editor.document().recipe.layer_names().nth(editor.selected()).unwrap_or_default();
+    let (name, _) = editor.selected_layer();
     ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), Layout::right_to_left(Align::Center), |ui| {
         let field = |ui: &mut Ui| TextField { hint: "find…  /", ..TextField::new(FIND, query) }.show(ui);
         if let Some(typed) = ui.allocate_ui(vec2(120.0, ROW), field).inner {
@@ -32,9 +32,9 @@ pub(super) fn heading(ui: &mut Ui, editor: &Editor, query: &mut String) {
 /// `query` is what has been typed in it.
 pub(super) fn show(ui: &mut Ui, editor: &Editor, query: &str, commands: &mut Commands) {
     let recipe = &editor.document().recipe;
-    let (name, _) = recipe.layer_names().nth(editor.selected()).unwrap_or_default();
-    let words = query.trim().to_lowercase();
-    let is_found = |text: &str| text.to_lowercase().replace('_', " ").contains(&words.replace('_', " "));
+    let (name, _) = editor.selected_layer();
+    let words = query.trim().to_lowercase().replace('_', " ");
+    let is_found = |text: &str| words.is_empty() || text.to_lowercase().replace('_', " ").contains(&words);
     let mut all = editor.render_client.player().map(Player::parameters).unwrap_or_default();
     all.retain(|parameter| is_found(parameter.name()) || is_found(parameter.help()));
     let (of_picture, mut of_layer): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| it.is_for_the_picture());

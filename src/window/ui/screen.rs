@@ -69,8 +69,7 @@ impl Screen {
             presses.into_iter().filter_map(keys::command).for_each(|command| commands.push(command));
         }
         let dropped = context.input(|input| input.raw.dropped_files.iter().find_map(|file| file.path.clone()));
-        let action = if self.overlay == Some(Overlay::AddLayer) { Action::AddLayer } else { Action::Open };
-        dropped.into_iter().for_each(|path| commands.push(action(path)));
+        dropped.into_iter().for_each(|path| commands.push(self.overlay.unwrap_or(Overlay::Gallery).action(path)));
 
         let mut shown = Shown { canvas: self.lay_out(context, editor, &mut commands), ..Shown::default() };
         shown.has_changed = context.input(|input| !input.events.is_empty()) || !commands.is_empty();

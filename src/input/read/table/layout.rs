@@ -70,8 +70,7 @@ impl Layout {
         let position = [0, 1, 2].map(|axis| columns.get(axis).copied());
         let has_numbers = |row: &Row| columns.iter().all(|&column| row.cells.get(column).is_some_and(is_number));
         let (delimiter, first) = first_rows(text).find(|(_, row)| has_numbers(row))?;
-        let above = rows(text, delimiter).take_while(|row| row.offset < first.offset).last();
-        Some(match above.filter(|above| above.cells.len() == first.cells.len()) {
+        Some(match header_above(&first, text, delimiter) {
             Some(header) => Self::under(header, delimiter, position),
             None => Self::headless(&first, delimiter, position),
         })
@@ -126,6 +125,12 @@ fn first_rows(text: &str) -> impl Iterator<Item = (u8, Row)> {
     DELIMITERS.into_iter().flat_map(|delimiter| rows(text, delimiter).take(TITLE_ROWS).map(move |row| (delimiter, row)))
 }
 
+/// The row before a row of data, if it has as many cells.
+fn header_above(data: &Row, text: &str, delimiter: u8) -> Option<Row> {
+    let above = rows(text, delimiter).take_while(|row| row.offset < data.offset).last();
+    above.filter(|above| above.cells.len() == data.cells.len())
+}
+
 fn find(header: &Row, name: &str) -> Option<usize> {
     header.cells().position(|cell| column_name(cell) == name)
 }
@@ -144,8 +149,8 @@ fn is_number(cell: &str) -> bool {
 fn suggestion(text: &str) -> Option<String> {
     let numeric = |row: &Row| (0..row.cells.len()).filter(|&column| is_number(&row.cells[column])).collect::<Vec<_>>();
     let (delimiter, first) = first_rows(text).find(|(_, row)| numeric(row).len() >= 2)?;
-    let above = rows(text, delimiter).take_while(|row| row.offset < first.offset).last();
-    let name = |column: usize| match above.as_ref().filter(|above| above.cells.len() == first.cells.len()) {
+    let header = header_above(&first, text, delimiter);
+    let name = |column: usize| match &header {
         Some(header) if !column_name(&header.cells[column]).is_empty() => header.cells[column].trim().to_owned(),
         _ => (column + 1).to_string(),
     };
