@@ -5,13 +5,15 @@
 
 mod bench;
 mod files;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod growth;
 mod peer;
 mod race;
 mod shapes;
 mod wide;
 
-const SECTIONS: [(&str, fn()); 11] = [
+const SECTIONS: &[(&str, fn())] = &[
     ("peer", race::fields),
     ("sketches", race::sketches),
     ("heavy", race::heavy),
@@ -22,7 +24,10 @@ const SECTIONS: [(&str, fn()); 11] = [
     ("video", files::video),
     ("readers", files::readers),
     ("wide", wide::frames),
-    ("gpu", wide::gpu),
+    #[cfg(feature = "gpu")]
+    ("gpu", gpu::textures),
+    #[cfg(feature = "gpu")]
+    ("gpu-fields", gpu::fields),
 ];
 
 fn main() {

@@ -1,8 +1,8 @@
-//! Frames that nothing was tuned for, and the GPU.
+//! Frames that nothing was tuned for.
 
-use starcurve::{Device, Renderer, Size};
+use starcurve::{Renderer, Size};
 
-use crate::bench::{PLAIN, field, frame_time, ours, play, recipe, show, time};
+use crate::bench::{PLAIN, frame_time, ours, play, recipe, show, time};
 
 pub fn frames() {
     println!("Awkward frames at 1920×1080");
@@ -46,21 +46,4 @@ pub fn frames() {
         };
         show(line, time(first));
     }
-}
-
-pub fn gpu() {
-    println!("The reference field on the GPU, with its pixels back in main memory");
-    let mut renderer = match Renderer::on(Device::Gpu) {
-        Ok(renderer) => renderer,
-        Err(error) => return println!("  {error}"),
-    };
-    for count in [100_000, 1_000_000, 3_000_000, 10_000_000, 100_000_000] {
-        let line = field(count, 1);
-        let [gpu, cpu] = [frame_time(&line, Size::default(), &mut renderer), ours(&line)];
-        show(&format!("{count} stars; the CPU takes {cpu:.2} ms"), gpu);
-        if gpu > 100.0 {
-            return println!("  this adapter is too slow to go on with");
-        }
-    }
-    show("starfield count=1e8, with glow", frame_time(&format!("{PLAIN} count=1e8"), Size::default(), &mut renderer));
 }
