@@ -1,4 +1,4 @@
-//! The most that starcurve takes on. Past these it refuses at once, before it allocates anything.
+//! The most that starcurve takes on. Past these it refuses, as early as it can tell.
 
 /// Layers in a recipe.
 pub const LAYERS: usize = 32;
@@ -6,7 +6,7 @@ pub const LAYERS: usize = 32;
 pub const POINTS: usize = 200_000_000;
 /// Triangles in one layer, and likewise its edges.
 pub const FACES: usize = 20_000_000;
-/// Points that lines or faces may join in one layer. A grid has two triangles, or two edges, for each point.
+/// Points that lines or faces may join in a recipe. A grid has two triangles, or two edges, for each point.
 pub const JOINED: usize = FACES / 2;
 /// Puffs of gas in a field, and likewise of dust.
 pub const PUFFS: usize = 10_000_000;

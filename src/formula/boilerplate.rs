@@ -84,7 +84,8 @@ fn blank_code(text: &mut String) {
         let is_apart = |beside: Option<char>| beside.is_none_or(|c| !c.is_alphanumeric() && !"_\\".contains(c));
         let whole = places(text, word)
             .filter(|at| is_apart(text[..at.start].chars().next_back()) && is_apart(text[at.end..].chars().next()));
-        blanks.extend(whole.map(|at| (at, "")));
+        // As a call, `int` drops the fraction.
+        blanks.extend(whole.map(|at| (at.clone(), if text[at.start..].starts_with("int(") { "fix" } else { "" })));
     }
     let comments = places(text, "/*").filter_map(|at| Some(at.start..at.end + text[at.end..].find("*/")? + 2));
     blanks.extend(comments.take(1000).map(|at| (at, "")));

@@ -67,6 +67,11 @@ impl Function {
         points
     }
 
+    /// The steps that a point takes if every condition holds.
+    pub fn most_steps(&self) -> usize {
+        self.steps.len()
+    }
+
     pub fn is_random(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::Random(_)))
     }

@@ -120,7 +120,7 @@ const FUNCTIONS: &[(&[&str], Rule)] = &[
     (&["floor"], Rule::One(f64::floor)),
     (&["ceil"], Rule::One(f64::ceil)),
     (&["round"], Rule::One(f64::round)),
-    (&["trunc"], Rule::One(f64::trunc)),
+    (&["trunc", "fix"], Rule::One(f64::trunc)),
     (&["fract"], Rule::One(|x| x - x.floor())),
     (&["atan2"], Rule::Two(libm::atan2)),
     (&["pow"], Rule::Two(power)),

@@ -24,6 +24,12 @@ impl Number {
         }
     }
 
+    /// The mistake in a text that has a value only because `max` or a condition passes over a letter with none.
+    pub fn stray_letter_in(text: &str) -> Option<Error> {
+        let formula = Formula::parse(text).ok().filter(|it| it.equations.iter().any(|it| !it.names.is_empty()))?;
+        Some(Error::usage(format!("a part of this has no value{}", stray_letters(&formula))))
+    }
+
     /// Its value at a moment, if that can work.
     pub fn at(&self, moment: &Moment) -> Result<f64> {
         match self {

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
+use super::capacity::Capacity;
 use super::clock::Song;
 use super::layer::LayerProgram;
 use super::part::PartState;
 use super::picture::Picture;
 use super::scene_cache::SceneCache;
 use super::timeline::Timeline;
-use super::work::Capacity;
 use crate::error::{Error, Result};
 use crate::formula::Moment;
 use crate::parameter::shared::{self, Blend, Projection, Style};

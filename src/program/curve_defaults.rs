@@ -94,6 +94,8 @@ impl CurveDefaults {
         let spacing = self.units / self.count.max(self.count(rings));
         let dust_light = 4.5 * spacing * (0.55 + 0.6 * room / scale.min(1.5)) / self.widths.powf(0.2);
         let (room, stir, dust_light) = match self.subject {
+            // Its dots all lie in one place.
+            _ if self.units == 0.0 => (room, 0.0, light),
             Subject::Curve => (room, 1.7, dust_light),
             Subject::Outlines => (room / 2.0, 0.0, 0.85 * dust_light),
             Subject::Area => (room / 2.0, 0.0, 0.42 * spacing * self.area / self.units),

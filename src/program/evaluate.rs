@@ -1,25 +1,19 @@
 //! From a program to the frame at a moment, with the earlier moments that its blur and its trails pass through.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use glam::Vec4;
-
-use super::bends::{self, PROBES, Span};
 use super::compile::{Program, ShownPart};
 use super::metering;
 use super::part::PartState;
 use super::scene_cache::SceneCache;
+use super::subdivision::{self, PROBES, Span};
+use super::substances::substances;
 use super::timeline::Timeline;
 use crate::error::Result;
 use crate::formula::Moment;
-use crate::frame::{Frame, FrameLayer, Look, Motion, Slice, Snapshot, Stardust, Substance, Viewpoint};
-use crate::parameter::Palette;
-use crate::parameter::shared::{Blend, ColorBy, Style};
-use crate::scene::{Geometry, Repeat, Sample};
-
-/// A spark's radius and light, as factors on those of its orbit before that is metered.
-const SPARK_SIZE: f32 = 2.0;
-const SPARK_LIGHT: f32 = 2.6;
+use crate::frame::{Frame, FrameLayer, Look, Motion, Slice, Snapshot, Viewpoint};
+use crate::parameter::shared::{Blend, Style};
+use crate::scene::{Geometry, Sample};
 
 /// Brings the scene of the layer in some place to a moment.
 pub(crate) type Advance<'a> = dyn FnMut(usize, &mut SceneCache, Moment) -> Result<bool> + 'a;
@@ -73,7 +67,7 @@ impl Evaluation<'_, '_> {
     /// A part in each slice of the shutter's time. The latest has the trail.
     fn blurred(&mut self, mut sharp: FrameLayer, shutter: f64, trail: f64) -> Result<Vec<FrameLayer>> {
         if trail > 0.0 && sharp.look.style.has_dots() {
-            let bends = bends::in_trail(&sharp, &self.probes(&sharp, trail)?, self.span(trail));
+            let bends = subdivision::in_trail(&sharp, &self.probes(&sharp, trail)?, self.span(trail));
             let (seconds, mut is_cut) = (trail / f64::from(bends), false);
             for bend in 1..=bends {
                 let (ago, later) = (f64::from(bend) * seconds, sharp.trail.last().unwrap_or(&sharp.now));
@@ -86,7 +80,7 @@ impl Evaluation<'_, '_> {
             return Ok(vec![sharp]);
         }
 
-        let count = bends::in_shutter(&sharp, &self.probes(&sharp, shutter)?, self.span(shutter));
+        let count = subdivision::in_shutter(&sharp, &self.probes(&sharp, shutter)?, self.span(shutter));
         let (seconds, mut trail) = (shutter / f64::from(count), std::mem::take(&mut sharp.trail));
         let (mut slices, mut now, mut look) = (Vec::new(), sharp.now.clone(), sharp.look.clone());
         for index in 0..count {
@@ -117,13 +111,13 @@ impl Evaluation<'_, '_> {
 
     /// Whether a value jumps between two snapshots, which are some seconds ago. Nothing has passed through that gap.
     fn jumps(&mut self, ends: [&Snapshot; 2], mut ago: [f64; 2]) -> bool {
-        let (whole, mut ends) = (bends::distance(ends[0], ends[1]), ends.map(Snapshot::clone));
+        let (whole, mut ends) = (subdivision::distance(ends[0], ends[1]), ends.map(Snapshot::clone));
         // However short the time, a jump stays as large.
         whole > 2.0
             && (0..8).all(|_| {
                 let middle = ago[0].midpoint(ago[1]);
                 let Ok((between, _)) = self.at(self.time - middle, &ends[0], false) else { return true };
-                let [first, second] = ends.each_ref().map(|end| bends::distance(end, &between));
+                let [first, second] = ends.each_ref().map(|end| subdivision::distance(end, &between));
                 let calmer = usize::from(second < first);
                 (ends[calmer], ago[calmer]) = (between, middle);
                 first.max(second) > 0.6 * whole
@@ -187,63 +181,4 @@ impl Evaluation<'_, '_> {
         let looping = part.looping(&self.timeline.clock, geometry.sparks.as_deref().unwrap_or(geometry).points.len());
         self.timeline.motion(self.layer, time, ago, looping)
     }
-}
-
-/// A part's marks, and then its gas, its dust, its head and its sparks if it has any.
-fn substances(mut marks: FrameLayer) -> Vec<FrameLayer> {
-    let (look, geometry) = (&marks.look, &marks.now.geometry);
-    let puffs = |substance: Substance, geometry: &Option<Arc<Geometry>>, gain: Vec4| {
-        let geometry = geometry.clone().filter(|_| gain != Vec4::ZERO)?;
-        // Gas and dust thin out as their stars leave.
-        let gain = gain * (1.0 - marks.now.stardust.disperse).powi(3);
-        let stardust = Stardust { scatter: 0.0, disperse: 0.0, ..marks.now.stardust };
-        let color_by = if look.color_by == ColorBy::Random { ColorBy::Along } else { look.color_by };
-        let look = Look { substance, style: Style::Dots, color_by, gain, shrink: true, ..look.clone() };
-        let look = Look { radius: marks.now.pose.scale, softness: 0.0, variety: 0.0, twinkle: 0.0, ..look };
-        let now = Snapshot { geometry, stardust, ..marks.now.clone() };
-        Some(FrameLayer { look, now, opened: None, trail: Vec::new(), ..marks.clone() })
-    };
-    // A sky's has the light of its band too, which `gas` leaves alone.
-    let gas =
-        puffs(Substance::Gas, &geometry.gas, look.gain * if marks.repeat == Repeat::Sky { 1.0 } else { look.gas });
-    let dust = puffs(Substance::Dust, &geometry.dust, Vec4::splat(look.dust)).filter(|_| marks.slice.index == 0);
-    let dust = dust.map(|dust| FrameLayer { look: Look { palette: Palette::white(), ..dust.look }, ..dust });
-    let (head, sparks) = (head(&marks), sparks(&mut marks));
-    [Some(marks), gas, dust, head, sparks].into_iter().flatten().collect()
-}
-
-fn head(marks: &FrameLayer) -> Option<FrameLayer> {
-    static HOT: LazyLock<Palette> = LazyLock::new(|| Palette::known("#fff4e0, #ffc070, #ff6a30"));
-    let of_head = |at: &Snapshot| {
-        let (geometry, stardust) =
-            (at.geometry.head(at.trim)?.into(), Stardust { scatter: 0.0, disperse: 0.0, ..at.stardust });
-        Some(Snapshot { geometry, stardust, trim: [0.0, 1.0], ..at.clone() })
-    };
-    let light = Some(marks.look.head * (1.0 - marks.now.stardust.disperse).powi(3)).filter(|light| *light > 0.0)?;
-    let gain = Vec4::splat(light / marks.slice.count as f32);
-    let look =
-        Look { substance: Substance::Sparks, style: Style::Dots, color_by: ColorBy::Along, gain, ..marks.look.clone() };
-    let radius = look.radius.max(1.5);
-    Some(FrameLayer {
-        look: Look { palette: HOT.clone(), radius, softness: 1.0, variety: 0.0, twinkle: 0.0, ..look },
-        now: of_head(&marks.now)?,
-        opened: marks.opened.as_ref().and_then(of_head),
-        trail: Vec::new(),
-        ..marks.clone()
-    })
-}
-
-/// They take over any trail, since the orbit itself does not flow.
-fn sparks(marks: &mut FrameLayer) -> Option<FrameLayer> {
-    let (now, look) = (marks.now.geometry.sparks.clone()?, marks.look.clone());
-    let of_sparks =
-        |at: &Snapshot| Snapshot { geometry: at.geometry.sparks.clone().unwrap_or(now.clone()), ..at.clone() };
-    let (radius, gain) = (SPARK_SIZE * look.radius, look.gain * (SPARK_LIGHT * look.sparks));
-    Some(FrameLayer {
-        look: Look { substance: Substance::Sparks, style: Style::Dots, radius, gain, variety: 1.0, ..look },
-        now: of_sparks(&marks.now),
-        opened: marks.opened.as_ref().map(of_sparks),
-        trail: std::mem::take(&mut marks.trail).iter().map(of_sparks).collect(),
-        ..marks.clone()
-    })
 }

@@ -2,20 +2,18 @@
 
 use std::f64::consts::TAU;
 
+use super::checks::{NO_SOUND, stray_letter, unheard};
 use super::clock::Clock;
 use super::compile::Program;
 use super::layer::LayerProgram;
 use super::picture::is_lost;
 use super::scene_cache::SceneCache;
 use super::timeline::Timeline;
-use crate::error::{Error, Result};
-use crate::formula::{Moment, check_order};
+use crate::formula::Moment;
 use crate::parameter::shared::{self, Blend, Style};
-use crate::parameter::{Parameter, Term, Value, address, canonical};
+use crate::parameter::{Parameter, Value, address, canonical};
 use crate::recipe::Recipe;
 use crate::scene::Repeat;
-
-const NO_SOUND: &str = "this follows a sound, and there is none: add audio=song.mp3";
 
 pub(crate) fn notes(recipe: &Recipe, program: &Program, scenes: &[SceneCache], timeline: &Timeline) -> Vec<String> {
     let (mut notes, picture) = (Vec::new(), &program.picture);
@@ -38,6 +36,7 @@ pub(crate) fn notes(recipe: &Recipe, program: &Program, scenes: &[SceneCache], t
     }
 
     notes.extend(program.parameters.iter().filter_map(|parameter| on_timing(parameter, &timeline.clock)));
+    notes.extend(program.parameters.iter().filter_map(stray_letter).map(|mistake| mistake.to_string()));
     if program.layers.iter().take(recipe.layers().count()).all(|layer| layer.is_hidden) {
         notes.push("no layer shows: see `visible` and `opacity`".into());
     }
@@ -51,33 +50,6 @@ pub(crate) fn notes(recipe: &Recipe, program: &Program, scenes: &[SceneCache], t
     let idle = recipe.entries().filter(|(address, _, origin)| origin.is_users() && program.find(address).is_none());
     notes.extend(idle.map(|(address, ..)| format!("`{address}` does nothing with this sketch and these values")));
     notes
-}
-
-/// Refuses values that are wrong even though nothing has read them, and sound with no file to come from.
-pub(crate) fn check_values(recipe: &Recipe, program: &Program, clock: &Clock) -> Result<()> {
-    // A built-in preset that follows a song still plays without one, and an empty `audio` asks for silence.
-    let needs_song = |parameter| recipe.get(&shared::AUDIO.name).is_none() && is_unheard(parameter, clock);
-    for (address, text, origin) in recipe.entries() {
-        let (layer, name) = address.split_once('.').map_or((None, &*address), |(layer, name)| (Some(layer), name));
-        let checked = match (program.find(&address), shared::find(name)) {
-            (Some(parameter), _) if origin.is_users() && needs_song(parameter) => {
-                Err(parameter.declaration.blame(text, Error::usage(NO_SOUND)))
-            }
-            (None, Some(declaration)) => Term::parse(text, declaration).map(drop),
-            _ => Ok(()),
-        };
-        checked.map_err(|error| error.in_layer(layer))?;
-    }
-    Ok(())
-}
-
-/// The parameters that follow a sound, if there is none.
-pub(crate) fn unheard<'a>(program: &'a Program, clock: &'a Clock) -> impl Iterator<Item = &'a Parameter> {
-    program.parameters.iter().filter(|parameter| is_unheard(parameter, clock))
-}
-
-fn is_unheard(parameter: &Parameter, clock: &Clock) -> bool {
-    clock.song.is_none() && parameter.animation().is_some_and(|formula| formula.uses_sound())
 }
 
 /// `is_asked` is whether the recipe gives the layer its speed.
@@ -105,21 +77,6 @@ fn roundings(
     notes.sort();
     notes.dedup();
     notes
-}
-
-/// Refuses keys that are out of order at the tempo, or in a film that has no length.
-pub(crate) fn check_keys(program: &Program, clock: &Clock) -> Result<()> {
-    for parameter in &program.parameters {
-        for times in parameter.term().value.key_times() {
-            let checked = match !program.picture.has_length {
-                true => Err(Error::usage("with loop=off, keys need the film's length: add seconds=8, say")),
-                false => check_order(&times, clock.beat_seconds()),
-            };
-            checked
-                .map_err(|error| parameter.declaration.blame(parameter.value(), error).in_layer(parameter.layer()))?;
-        }
-    }
-    Ok(())
 }
 
 fn on_timing(parameter: &Parameter, clock: &Clock) -> Option<String> {

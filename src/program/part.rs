@@ -62,6 +62,8 @@ pub(super) struct PartProgram {
 /// A part at one moment.
 pub(super) struct PartState {
     pub sample: Sample,
+    /// Those in one ring.
+    pub points: usize,
     pub pose: Pose,
     pub tunnel: Tunnel,
     pub depth: f32,
@@ -281,7 +283,8 @@ impl PartProgram {
         let trim =
             self.trim.as_ref().map_or(Ok([0.0, 1.0]), |[start, end]| Ok::<_, Error>([share(start)?, share(end)?]))?;
         let is_dense = coverage >= 1.0 && !style.has_lines();
-        Ok(PartState { sample, pose, tunnel, depth: 1.0, stardust, trim, look, is_dense, light, metered })
+        let points = part.shape.points_in(&sample);
+        Ok(PartState { sample, points, pose, tunnel, depth: 1.0, stardust, trim, look, is_dense, light, metered })
     }
 }
 

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::formula::Moment;
 use crate::input::Inputs;
 use crate::parameter::{Parameter, Resolver, Values};
-use crate::scene::{Fit, Geometry, Part, Sample, Shape};
+use crate::scene::{Fit, Geometry, Outline, Part, Sample, Shape};
 use crate::sketch::{Call, Sketch};
 
 /// Moments of its loop at which a morphing shape is measured: at equal steps, where waves have their peaks, and as
@@ -72,6 +72,10 @@ impl SceneCache {
                 }
             }
         }
+        let never_shows = |(part, outlines): (&Part, &Vec<Outline>)| {
+            outlines.iter().all(|outline| outline.points.is_empty()).then(|| part.shape.fault(outlines.first()?))?
+        };
+        let first_fault = first_fault.or_else(|| self.parts().iter().zip(&outlines).find_map(never_shows));
         self.built.fill(None);
         self.notes = first_fault.iter().map(Error::to_string).collect();
         self.fits = outlines.iter().map(|outlines| Fit::new(outlines)).collect();

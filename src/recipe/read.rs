@@ -7,13 +7,13 @@ use toml_edit::{Document, Item, TableLike};
 use super::migration::{self, FORMAT};
 use super::record::Texts;
 use super::toml_value::text_of;
-use super::values::Recipe;
+use super::values::{Recipe, names_a_file};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::parameter::{Origin, address, canonical};
 
 /// A key of a table, by its canonical name.
-struct Key<'a> {
+struct TomlEntry<'a> {
     name: String,
     item: &'a Item,
     /// The text that comes before it.
@@ -36,10 +36,16 @@ impl Recipe {
         }
         let document = Document::parse(text).map_err(Error::usage)?;
         let entries = entries(document.as_table(), text)?;
-        let format = entries.iter().find(|entry| entry.name == "format").map_or(Ok(FORMAT), Key::format)?;
+        let format = entries.iter().find(|entry| entry.name == "format").map_or(Ok(FORMAT), TomlEntry::format)?;
 
         let mut recipe = Self::default();
-        let layers = entries.iter().find_map(|entry| Some((entry, entry.layers()?)));
+        let mut lists = entries.iter().filter_map(|entry| Some((entry, entry.layers()?)));
+        let layers = lists.next();
+        if let Some((second, _)) = lists.next() {
+            return Err(
+                second.locate(Error::usage("it has both `[[layer]]` and `[[layers]]`; write `[[layer]]` for each"))
+            );
+        }
         for (key, table) in layers.iter().flat_map(|(key, tables)| tables.iter().map(move |table| (key, table))) {
             recipe.read_layer(*table, text).map_err(|error| match recipe.layers.len() {
                 limits::LAYERS.. => key.locate(error),
@@ -106,7 +112,12 @@ impl Recipe {
         };
         for entry in entries(table, text)? {
             match (entry.name.as_str(), entry.item.as_table_like()) {
-                ("defaults", Some(table)) => self.record.get_or_insert_default().defaults = values(table)?,
+                ("defaults", Some(table)) => {
+                    let mut defaults = values(table)?;
+                    // An export may come from a stranger, and only the paths among its values are kept to its folder.
+                    defaults.retain(|address, text| !names_a_file(address, text));
+                    self.record.get_or_insert_default().defaults = defaults;
+                }
                 ("inputs", Some(table)) => self.record.get_or_insert_default().inputs = values(table)?,
                 (name, _) => self.options.assign(name, &entry.text()?).map_err(|error| entry.locate(error))?,
             }
@@ -116,11 +127,11 @@ impl Recipe {
 }
 
 /// A table's keys in their order, of which no two may be spellings of one name.
-fn entries<'a>(table: &'a dyn TableLike, text: &'a str) -> Result<Vec<Key<'a>>> {
+fn entries<'a>(table: &'a dyn TableLike, text: &'a str) -> Result<Vec<TomlEntry<'a>>> {
     let mut seen = HashSet::new();
     let entry = |(key, item)| {
         let start = table.key(key).and_then(|key| key.span()).map_or(0, |span| span.start);
-        let entry = Key { name: canonical(key), item, before: &text[..start] };
+        let entry = TomlEntry { name: canonical(key), item, before: &text[..start] };
         match seen.insert(entry.name.clone()) {
             true => Ok(entry),
             false => Err(entry.locate(Error::usage(format!("`{key}` is set twice")))),
@@ -129,7 +140,7 @@ fn entries<'a>(table: &'a dyn TableLike, text: &'a str) -> Result<Vec<Key<'a>>> 
     table.iter().map(entry).collect()
 }
 
-impl<'a> Key<'a> {
+impl<'a> TomlEntry<'a> {
     /// The tables of `[[layer]]`, if it is that.
     fn layers(&self) -> Option<Vec<&'a dyn TableLike>> {
         match self.item {

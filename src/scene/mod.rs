@@ -40,7 +40,7 @@ pub(crate) use constructors::{curve_of, surface_of};
 pub use drawing::Drawing;
 pub(crate) use drawing::{Artwork, Patch};
 pub use field::Star;
-pub(crate) use fit::{Fit, HALF_SIZE};
+pub(crate) use fit::{Fit, HALF_SIZE, Outline};
 pub(crate) use geometry::{End, Geometry, Polyline, Sample, Triangle};
 pub use mesh::Mesh;
 pub(crate) use mesh_data::MeshData;

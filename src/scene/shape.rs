@@ -94,6 +94,17 @@ impl Shape {
         }
     }
 
+    /// About how many points a sample has.
+    pub fn points_in(&self, sample: &Sample) -> usize {
+        match self {
+            Self::Mesh { mesh, .. } => mesh.vertices.len(),
+            Self::Drawing(artwork) if sample.style == Style::Solid => {
+                artwork.patches.iter().map(|patch| 3 * patch.triangles.len()).sum()
+            }
+            _ => sample.count + sample.sparks,
+        }
+    }
+
     /// Refuses a sample that is too large, before it is made.
     pub fn check_size(&self, sample: &Sample) -> Result<()> {
         let cost = match self {

@@ -26,6 +26,8 @@ pub(crate) struct Call {
     pub notes: Vec<String>,
     reads_phase: bool,
     moment: Moment,
+    /// Those that it could have read. A formula's `e` is a parameter only once it has a value.
+    offered: Vec<String>,
 }
 
 impl Sketch {
@@ -64,7 +66,8 @@ impl Sketch {
             let mut scene = (self.function)(&mut p);
             let Params { resolver: Resolver { own_names, resolved, .. }, reads_phase, mut notes, error, .. } = p;
             notes.append(&mut scene.notes);
-            (Call { scene, parameters: resolved, notes, reads_phase, moment }, own_names, error)
+            let offered = unshared_names(values).map(String::from).collect();
+            (Call { scene, parameters: resolved, notes, reads_phase, moment, offered }, own_names, error)
         };
         let (mut call, own_names, mut error) = call_with(Vec::new());
         // It may have read a shared parameter and then declared one of that name, whose value the first must not have.
@@ -113,7 +116,8 @@ impl Call {
     pub fn holds_for(&self, values: &Values) -> bool {
         let given =
             |parameter: &Parameter| values.get(parameter.name()) == parameter.given.as_ref().map(|term| &*term.text);
-        self.parameters.iter().all(given)
+        let is_known = |name| self.offered.iter().any(|offered| offered == name);
+        self.parameters.iter().all(given) && unshared_names(values).all(is_known)
     }
 
     /// Whether everything that it read has the same value at another moment.
@@ -124,4 +128,8 @@ impl Call {
         };
         *moment == self.moment || (!self.reads_phase && self.parameters.iter().all(holds))
     }
+}
+
+fn unshared_names(values: &Values) -> impl Iterator<Item = &str> {
+    values.iter().map(|(name, ..)| name).filter(|name| shared::find(name).is_none())
 }

@@ -105,3 +105,10 @@ fn a_new_attractor_is_one_function() {
     let [start, end] = [0.0, seconds * (1.0 - 1e-8)].map(|time| film(&mut player, time, [160, 90]));
     assert!(change(&start, &end) < 0.003 && start.iter().filter(|light| **light > 0.05).count() > 1000);
 }
+
+#[test]
+fn conditions_do_not_hide_a_systems_operations() {
+    let pieces: String =
+        (1..200).map(|k| format!(" + (x > -{k} ? sin({k}x) cos({k}y) tan({k}x y) exp({k}y y) : 0)")).collect();
+    Folder::new().refuses(&format!("params attractor dx='y{pieces}' dy=-x"), 2, "2000 operations at most");
+}

@@ -236,3 +236,19 @@ fn an_error_in_the_library_names_no_flag() {
         "{taken}; {unsuited}"
     );
 }
+
+#[test]
+fn two_spellings_of_layer_in_one_preset_are_refused() {
+    let error = Recipe::from_toml("[[layer]]\nsketch = 'sky'\n[[layers]]\nsketch = 'heart'").unwrap_err();
+    assert!(error.to_string().starts_with("line 3: it has both"), "{error}");
+}
+
+#[test]
+fn a_models_vertices_and_an_orbits_sparks_count_towards_the_limits() {
+    let folder = Folder::new();
+    let model = folder.model(&String::from_iter((0..30_000).map(|index| format!("v {index} {} 0; ", index % 7))));
+    folder.run(&format!("params {model} rings=6000 radius=1"));
+    folder.refuses(&format!("params {model} rings=7000 radius=1"), 2, "210000000");
+    folder.run("params attractor count=1000 sparks=1e6 rings=190 radius=1 aperture=0");
+    folder.refuses("params attractor count=1000 sparks=1e6 rings=200 radius=1 aperture=0", 2, "points at most");
+}

@@ -146,3 +146,44 @@ fn a_mistake_gets_its_cause() {
     }
     assert_eq!(folder.value("superformula N1=3", "n1"), 3);
 }
+
+#[test]
+fn int_as_a_call_drops_the_fraction() {
+    let steps = points("'y = int(x) {-2.5 < x < 2.5}' count=200 flow=0");
+    assert!(steps.len() == 200 && steps.iter().all(|point| (point.y - point.y.round()).abs() < 1e-4));
+    assert_eq!(steps, points("'y = trunc(x) {-2.5 < x < 2.5}' count=200 flow=0"));
+}
+
+#[test]
+fn what_would_be_drawn_as_something_else_is_refused() {
+    let folder = Folder::new();
+    for (line, says) in [
+        ("'r = 2 + sin(3θ) cos(4φ)'", "a radius of two angles"),
+        ("'t = np.linspace(0, 1); t = np.linspace(0, 9); x = cos t; y = sin t'", "`t` has a range already"),
+        ("rose fov='max(300, 900 t)'", "the clock is `time` or `phase`"),
+        ("rose fov='min(300, 900 bas)'", "did you mean `bass`"),
+    ] {
+        folder.refuses(&format!("params {line}"), 2, says);
+    }
+    let remedy = "'r = 2 + sin(3θ) cos(4φ), x = r sin θ cos φ, y = r sin θ sin φ, z = r cos θ' count=900";
+    assert!(points(remedy).iter().any(|point| point.z.abs() > 1.0));
+}
+
+#[test]
+fn a_morph_that_never_has_a_point_says_so() {
+    let notes = Folder::new().notes("export formula r='sqrt(-a)' a='wave(1, 2)' --size 8x8 -o a.png");
+    assert!(notes.contains("no finite point"), "{notes}");
+}
+
+#[test]
+fn a_curve_that_is_one_point_has_finite_light() {
+    let light = crate::support::total("formula x=1 y=1 stars=0", 0.0, [64, 36]);
+    assert!(light.is_finite() && light > 0.0, "{light}");
+}
+
+#[test]
+fn a_letter_that_gets_a_value_later_is_noticed() {
+    let player = crate::support::play("formula curve='k = 3t; r = 2 + cos(k)'");
+    let revised = player.revised(&player.recipe().clone().with("k", 3)).unwrap();
+    assert!(revised.parameters().iter().any(|parameter| parameter.name() == "k"));
+}

@@ -162,3 +162,19 @@ fn a_clip_keeps_its_frames() {
     folder.run("export rose --size 64x36 --time 1 -o direct.png");
     assert_eq!(read_png(&folder.path("first.png")).1, read_png(&folder.path("direct.png")).1);
 }
+
+#[test]
+fn a_stored_default_cannot_name_a_file() {
+    let folder = Folder::new();
+    folder.write("private/secret.csv", "x,y\n1,2\n3,4\n");
+    let stranger = |defaults: &str| {
+        let recipe = format!("format = 2\nsketch = 'points'\n[export.defaults]\n{defaults}");
+        folder.write("inbox/a.svg", format!("<svg><metadata id=\"starcurve\">{recipe}</metadata></svg>"));
+        let output = folder.command("export inbox/a.svg stars=0 -o seen.csv --force").output().unwrap();
+        (output.stderr, output.status.success().then(|| folder.text("seen.csv")))
+    };
+    let harmless = stranger("");
+    for name in ["file", "FILE", "'points.file'", "audio"] {
+        assert!(stranger(&format!("{name} = 'private/secret.csv'")) == harmless, "{name}");
+    }
+}

@@ -56,3 +56,21 @@ fn a_catalogue_is_the_same_as_each_archive_writes_it() {
     folder.write("a.csv", "name,ra,dec\nVega,279,39\nRigel,79,-8\nTotal,358,31\n");
     folder.refuses("export points file=a.csv -o a.png", 2, "line 4: this looks like a row of totals");
 }
+
+#[test]
+fn a_catalogues_units_and_thousands_are_never_misread() {
+    let folder = Folder::new();
+    let stars = |table: &str| {
+        folder.write("stars.csv", table);
+        folder.rows("points file=stars.csv projection=equirectangular stars=0")
+    };
+    let rows = "\n30.5,10,1\n100.25,-20,2\n200,45,3\n";
+    let expected = stars(&format!("ra,dec,mag{rows}"));
+    assert_eq!(expected.len(), 3);
+    for heading in ["RA (deg; epoch 2000)", "RA (epoch 2000)"] {
+        assert_eq!(stars(&format!("{heading},dec,mag{rows}")), expected, "{heading}");
+    }
+    assert_eq!(stars("ra;dec;dist\n30,5;10;1,250\n100;-20;2\n"), stars("ra,dec,dist\n30.5,10,1.25\n100,-20,2\n"));
+    folder.write("stars.csv", "ra,dec,dist\n30.5,10,\"1,250\"\n100,-20,2\n");
+    folder.refuses("params points file=stars.csv", 2, "line 2: `1,250` is ambiguous");
+}

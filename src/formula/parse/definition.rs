@@ -38,6 +38,14 @@ impl Parser<'_> {
             let (heads, after) = self.heads(self.next).unwrap_or((Vec::new(), self.next));
             if let Some(domain) = self.domain(&heads, after, !equations.is_empty())? {
                 let is_in_step = !has_grid && matches!(self.tokens[after].kind, TokenKind::Keyword(Keyword::Steps));
+                let has_one = |name: &String| {
+                    domains.iter().any(|it: &Domain| it.variable == *name)
+                        || equations.iter().any(|it| it.name == *name)
+                };
+                if is_in_step && has_one(&domain.variable) {
+                    let sentence = format!("`{}` has a range already; keep only one", domain.variable);
+                    return Err(Mistake::new(start.start, sentence));
+                }
                 match domains.first().filter(|_| is_in_step) {
                     Some(first) => equations.push(domain.in_step_with(first)),
                     None => domains.push(domain),

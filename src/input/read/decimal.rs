@@ -6,12 +6,12 @@ use crate::error::{Error, Result};
 /// Reads the numbers of one file, and gathers what they show about its decimal mark: `1,250` could be a thousand and
 /// more, but not in a file that also has `0,5`.
 pub struct Decimals {
-    point: Mark,
-    comma: Mark,
+    point: Separator,
+    comma: Separator,
 }
 
 #[derive(Default)]
-struct Mark {
+struct Separator {
     is_decimal: bool,
     /// The first number in which it might separate thousands, and the place of that number.
     doubt: Option<(String, usize)>,
@@ -20,7 +20,7 @@ struct Mark {
 impl Decimals {
     /// With `point_is_usual`, a point is decimal unless the file has commas in its numbers too.
     pub fn new(point_is_usual: bool) -> Self {
-        Self { point: Mark { is_decimal: point_is_usual, doubt: None }, comma: Mark::default() }
+        Self { point: Separator { is_decimal: point_is_usual, doubt: None }, comma: Separator::default() }
     }
 
     pub fn read(&mut self, cell: &str, place: usize) -> Result<f64> {
@@ -36,11 +36,17 @@ impl Decimals {
         Ok(value)
     }
 
+    /// Takes note of a number that is too small to have thousands, such as an angle.
+    pub fn learn_from(&mut self, cell: &str) {
+        self.comma.is_decimal |= cell.contains(',');
+        self.point.is_decimal |= cell.contains('.');
+    }
+
     /// A number that the whole file has left in doubt, with its place.
     pub fn doubt(&self) -> Option<(Error, usize)> {
         let (cell, place) = match (&self.comma, &self.point) {
-            (Mark { is_decimal: false, doubt: Some(doubt) }, _) => doubt,
-            (comma, Mark { is_decimal, doubt: Some(doubt) }) if comma.is_decimal || !is_decimal => doubt,
+            (Separator { is_decimal: false, doubt: Some(doubt) }, _) => doubt,
+            (comma, Separator { is_decimal, doubt: Some(doubt) }) if comma.is_decimal || !is_decimal => doubt,
             _ => return None,
         };
         let whole = cell.replace(['.', ','], "");

@@ -49,7 +49,7 @@ fn typed(p: &mut Params) -> Result<Option<Scene>> {
         _ => return Err(Error::usage("only a system of `dx` and `dy` can be driven by the time `t`")),
     })?;
     let function = system.function(&Equation::point(names), &p.moment)?;
-    if function.cost > limits::SYSTEM_STEPS {
+    if function.most_steps() > limits::SYSTEM_STEPS {
         return Err(Error::usage(format!("a system may take {} operations at most", limits::SYSTEM_STEPS)));
     }
 

@@ -149,6 +149,13 @@ impl Coordinates {
     fn point(&self, variables: &[&str]) -> Result<Arc<Equation>> {
         Ok(match (self, variables) {
             (Self::Vector(name), _) => Equation::alias(name),
+            // Mathematicians and physicists swap the two angles.
+            (Self::Polar(_, None), [a, b]) => {
+                return Err(Error::usage(format!(
+                    "a radius of two angles can be read in two ways: add x, y and z, such as `x = r sin {a} cos {b}, \
+                     y = r sin {a} sin {b}, z = r cos {a}`"
+                )));
+            }
             (Self::Polar(radius, z), _) => Equation::polar(radius, variables[0], z.as_deref()),
             (Self::Cartesian([Some(x), Some(y), z]), _) => Equation::point([Some(x), Some(y), z.as_deref()]),
             (Self::Cartesian([None, Some(y), z]), &[x]) => Equation::point([Some(x), Some(y), z.as_deref()]),

@@ -61,7 +61,7 @@ const COLORS: [(f64, [f32; 3]); 6] = [
 /// The star of this rank has the usual radius, unless there are few.
 const USUAL_RANK: usize = 30;
 
-struct Entry {
+struct StarRow {
     /// In the file's unit, and in degrees.
     ra: f64,
     dec: f64,
@@ -102,7 +102,7 @@ fn read_under(text: &str, delimiter: u8, header: &Row, [ra, dec]: [usize; 2]) ->
         // VizieR has a row of units and a row of dashes under its header.
         let has_digits = [ra, dec].iter().any(|angle| cell(Some(*angle)).contains(char::is_numeric));
         if entries.is_empty() && !has_digits && !is_missing(cell(Some(ra))) {
-            unit += cell(Some(ra));
+            unit = format!("{unit} {}", cell(Some(ra)).to_lowercase());
             continue;
         }
         if row.width() > header.cells.len() || row.cells.len() <= ra.max(dec) {
@@ -113,6 +113,7 @@ fn read_under(text: &str, delimiter: u8, header: &Row, [ra, dec]: [usize; 2]) ->
             ));
         }
         is_in_hours |= cell(Some(ra)).contains([':', ' ', 'h']) && !cell(Some(ra)).contains(['°', 'd']);
+        [Some(ra), Some(dec), magnitude].into_iter().for_each(|column| decimals.learn_from(cell(column)));
         let mut entry = || {
             row.check_is_no_total()?;
             let number = |column| if is_missing(cell(column)) { Ok(f64::NAN) } else { angle(cell(column)) };
@@ -128,26 +129,34 @@ fn read_under(text: &str, delimiter: u8, header: &Row, [ra, dec]: [usize; 2]) ->
             if dec.abs() > 90.0 {
                 return Err(Error::usage(format!("the declination {dec} is not from −90 to 90 degrees")));
             }
-            Ok(Entry { ra, dec, distance, magnitude: number(magnitude)?, color_index })
+            Ok(StarRow { ra, dec, distance, magnitude: number(magnitude)?, color_index })
         };
         entries.push(entry().map_err(|error| locate(error, row.offset))?);
+    }
+    if let Some((error, offset)) = decimals.doubt() {
+        return Err(locate(error, offset));
     }
     let is_gaia = column(header, &["photgmeanmag", "bprp", "sourceid"]).is_some();
     if unit.contains("rad)") || unit.contains("rad]") {
         return Err(Error::usage("`ra` is in radians; give it in degrees or in hours"));
     }
     let is_in_hours = match () {
-        _ if is_in_hours || unit.replace("right", "").contains('h') => true,
+        _ if is_in_hours || names_hours(&unit) => true,
         _ if unit.contains("deg") || unit.contains('°') || unit.ends_with("_d") || is_gaia => false,
         _ => guess_hours(&entries)?,
     };
     stars(&entries, if is_in_hours { 15.0 } else { 1.0 })
 }
 
+fn names_hours(unit: &str) -> bool {
+    let mut words = unit.split(|c: char| !c.is_alphabetic()).map(|word| word.trim_start_matches("ra"));
+    words.any(|word| ["h", "hh", "hr", "hrs", "hms", "hhmmss"].contains(&word) || word.contains("hour"))
+}
+
 /// Stars that reach far in declination and yet keep below 24 are counted in hours.
-fn guess_hours(entries: &[Entry]) -> Result<bool> {
+fn guess_hours(entries: &[StarRow]) -> Result<bool> {
     let range =
-        |part: fn(&Entry) -> f64| [f64::min, f64::max].map(|pick| entries.iter().map(part).fold(f64::NAN, pick));
+        |part: fn(&StarRow) -> f64| [f64::min, f64::max].map(|pick| entries.iter().map(part).fold(f64::NAN, pick));
     let ([first, last], [south, north]) = (range(|entry| entry.ra), range(|entry| entry.dec));
     match () {
         _ if entries.len() < 2 || last > 24.0 || first < 0.0 => Ok(false),
@@ -156,8 +165,8 @@ fn guess_hours(entries: &[Entry]) -> Result<bool> {
     }
 }
 
-fn stars(entries: &[Entry], degrees_in_ra: f64) -> Result<MeshBuilder> {
-    let sorted = |part: fn(&Entry) -> f64| {
+fn stars(entries: &[StarRow], degrees_in_ra: f64) -> Result<MeshBuilder> {
+    let sorted = |part: fn(&StarRow) -> f64| {
         let mut values: Vec<_> =
             entries.iter().filter(|entry| entry.distance != 0.0).map(part).filter(|it| it.is_finite()).collect();
         values.sort_by(f64::total_cmp);
@@ -169,7 +178,7 @@ fn stars(entries: &[Entry], degrees_in_ra: f64) -> Result<MeshBuilder> {
     let faintest = magnitudes.last().copied().unwrap_or(2.0);
 
     let mut builder = MeshBuilder::default();
-    for Entry { ra, dec, distance, magnitude, color_index } in entries {
+    for StarRow { ra, dec, distance, magnitude, color_index } in entries {
         // North is up. From inside, east is then on the left, and right ascension grows to the east.
         let ((sin_ra, cos_ra), (sin_dec, cos_dec)) =
             ((ra * degrees_in_ra).to_radians().sin_cos(), dec.to_radians().sin_cos());

@@ -22,14 +22,14 @@ impl Capacity {
     pub fn check<'a>(&self, parts: impl Iterator<Item = &'a PartState>, aperture: f32) -> Result<()> {
         let blur = aperture.min(COSTLIEST_BLUR);
         let (mut points, mut joined, mut cover) = (0_u64, 0_u64, 0.0);
-        for PartState { sample, tunnel, look, .. } in parts {
-            let drawn = (sample.count as u64).saturating_mul(tunnel.rings.max(1) as u64);
+        for PartState { sample, points: in_a_ring, tunnel, look, .. } in parts {
+            let drawn = (*in_a_ring as u64).saturating_mul(tunnel.rings.max(1) as u64);
             points = points.saturating_add(drawn);
             joined += if sample.style == Style::Dots { 0 } else { sample.count as u64 };
             cover += drawn as f64 * f64::from(look.radius.hypot(blur)).powi(2);
         }
         let excess = if points > self.points as u64 {
-            format!("count × rings is {points}, and there may be {} points at most", self.points)
+            format!("it has {points} points (count × rings), and there may be {} points at most", self.points)
         } else if joined > self.joined as u64 {
             format!("count={joined}: lines or faces may join {} points at most", self.joined)
         } else if cover > self.cover {
