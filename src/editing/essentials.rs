@@ -4,21 +4,42 @@ use crate::parameter::{Parameter, shared};
 use crate::player::Player;
 use crate::recipe::Recipe;
 
-/// A player's recipe, with only the values that do something and differ from their defaults.
+/// A player's recipe, with only the values that change its picture.
 pub(crate) fn essentials(player: &Player) -> Recipe {
     let given = player.recipe();
     let mut recipe = given.bare();
-    (recipe.size, recipe.fps) = (given.size, given.fps);
-    // Any `seconds` makes a film, so even the usual length does something.
-    let matters = |it: &&Parameter| it.value() != it.default() || (it.is(&shared::SECONDS) && it.given.is_some());
-    for parameter in player.parameters().into_iter().filter(matters) {
-        recipe.set(&parameter.address(), parameter.value());
-    }
+    (recipe.size, recipe.fps, recipe.options) = (given.size, given.fps, given.options);
     // What plays in silence now must not be refused, when it is reopened, for want of a song.
     if player.unheard().next().is_some() {
         recipe.set(&shared::AUDIO.name, "");
     }
-    recipe
+    // Any `seconds` makes a film, so even the usual length does something.
+    let differs = |it: &&Parameter| it.value() != it.default() || it.is(&shared::SECONDS);
+    let (changed, mut usual): (Vec<_>, Vec<_>) =
+        player.parameters().into_iter().filter(|it| it.given.is_some()).partition(differs);
+    let with = |recipe: &Recipe, parameters: &[&Parameter]| {
+        parameters.iter().fold(recipe.clone(), |recipe, it| recipe.with(&it.address(), it.value()))
+    };
+    let recipe = with(&recipe, &changed);
+
+    // A default may follow whether another value was given at all, as a sky's `defocus` follows `aperture`.
+    let is_enough = |usual: &[&Parameter]| {
+        player.revised(&with(&recipe, usual)).is_ok_and(|shorter| values(&shorter) == values(player))
+    };
+    if usual.is_empty() || is_enough(&[]) {
+        return recipe;
+    }
+    for place in (0..usual.len()).rev() {
+        let tried = usual.remove(place);
+        if !is_enough(&usual) {
+            usual.insert(place, tried);
+        }
+    }
+    with(&recipe, &usual)
+}
+
+fn values(player: &Player) -> Vec<(String, &str)> {
+    player.parameters().into_iter().map(|it| (it.address(), it.value())).collect()
 }
 
 /// The command that exports a player's picture at a time, quoted for a POSIX shell.
@@ -72,5 +93,23 @@ mod tests {
         let library = Library::default();
         let saved = essentials(&library.play(&Recipe::new("bass-drive")).unwrap()).to_toml();
         assert!(library.play(&Recipe::from_toml(&saved).unwrap()).is_ok(), "{saved}");
+    }
+
+    #[test]
+    fn a_value_at_its_default_stays_if_the_picture_needs_it() {
+        let (library, stack) = (Library::default(), Recipe::new("sky").and(Recipe::new("knot")));
+        let plain = library.play(&stack).unwrap();
+        let usual = |name| plain.parameters().into_iter().find(|it| it.name() == name).unwrap().value().to_owned();
+        let player = library.play(&stack.with("aperture", usual("aperture")).with("fov", usual("fov"))).unwrap();
+        let saved = essentials(&player);
+        assert_eq!((saved.get("aperture"), saved.get("fov")), (Some(&*usual("aperture")), None));
+    }
+
+    #[test]
+    fn the_options_of_an_export_are_kept() {
+        let recipe =
+            Recipe::from_toml("sketch = 'rose'\nsize = 'a4'\n[export]\npens = 2\ndefault_size = 'a4'").unwrap();
+        let saved = essentials(&Library::default().play(&recipe).unwrap());
+        assert_eq!((saved.options.pens, saved.chosen_size()), (2.try_into().ok(), None));
     }
 }

@@ -8,7 +8,7 @@ use super::request::Export;
 use super::target::{Target, check_is_no_input};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::recipe::{ExportOptions, Recipe, Size};
+use crate::recipe::{Codec, ExportOptions, Recipe, Size};
 use crate::system::ffmpeg;
 
 pub(crate) struct Destination {
@@ -35,9 +35,10 @@ impl Export {
         self.check_against(&target, is_still)?;
         format.check_options(&self.options())?;
         let mut stored = format.takes(recipe.options);
-        // The two are one choice, and a budget is for one file.
+        // The two are one choice, HAP offers neither, and a budget is for one file.
         if self.quality.is_some()
             || self.max_bytes.is_some()
+            || self.codec == Some(Codec::Hap)
             || (stored.max_bytes.is_some() && !matches!(target, Target::File(_)))
         {
             (stored.quality, stored.max_bytes) = (None, None);
@@ -49,7 +50,7 @@ impl Export {
         let frames = self.frames.as_ref().map(|frames| (frames.start, frames.end)).or(stored);
         options.frames = frames.filter(|_| matches!(format.writer, Writer::Movie(_)));
 
-        let chosen = recipe.size.filter(|size| options.default_size != Some(*size));
+        let chosen = recipe.chosen_size();
         let size = chosen.map_or_else(|| format.size.parse(), Ok)?;
         (options.default_size, options.default_fps) = (chosen.is_none().then_some(size), None);
         (format.check)(&options, size)?;

@@ -86,7 +86,7 @@ impl Destination {
         let schedule = if *is_still {
             Schedule::still(export.time.or(given.time).unwrap_or(0.0))
         } else {
-            let chosen = given.fps.filter(|fps| given.options.default_fps != Some(*fps));
+            let chosen = given.chosen_fps();
             options.default_fps = chosen.is_none().then_some(format.fps);
             let mut fps = chosen.unwrap_or(format.fps);
             if let Some(fastest) = format.fastest.filter(|fastest| fps.per_second() > fastest.per_second()) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use png::Encoder;
 
-use super::atomic::{AtomicFile, folder_of};
+use super::atomic::{AtomicFile, folder_of, follow_links};
 use super::drafts;
 use super::format::Format;
 use super::png::FORMAT;
@@ -58,7 +58,7 @@ impl Sheet {
         carried.time = first.recipe().time;
 
         self.cells.iter().try_for_each(|(_, recipe)| check_is_no_input(path, recipe))?;
-        drafts::clear_dead(folder_of(path));
+        drafts::clear_dead(folder_of(&follow_links(path)));
         let mut file = AtomicFile::create(path, force)?;
         let (layout, failed, failed_io) =
             (PngLayout { size, alpha: false, deep: false, is_a_sphere: false }, file.failed(), file.failed());
@@ -79,9 +79,9 @@ impl Sheet {
                 for (row, pixels) in rows.iter_mut().zip(picture.chunks(width)) {
                     row.iter_mut()
                         .zip(pixels)
-                        .for_each(|(under, &pixel)| lay(under, pixel, f32::from(pixel[3]) / 255.0));
+                        .for_each(|(under, &pixel)| blend_over(under, pixel, f32::from(pixel[3]) / 255.0));
                 }
-                letter(label, &mut rows[height..])?;
+                draw_label(label, &mut rows[height..])?;
                 progress.advance(1);
             }
             layout.write_rows(&strip, &mut stream).map_err(&failed_io)?;
@@ -93,7 +93,7 @@ impl Sheet {
 }
 
 /// Writes a line of text in some rows, smaller if it would not fit.
-fn letter(text: &str, rows: &mut [&mut [[u8; 4]]]) -> Result<()> {
+fn draw_label(text: &str, rows: &mut [&mut [[u8; 4]]]) -> Result<()> {
     let font = FontRef::try_from_slice(epaint_default_fonts::HACK_REGULAR).map_err(Error::failure)?;
     let length: f32 = text.chars().map(|character| font.as_scaled(1.0).h_advance(font.glyph_id(character))).sum();
     let font = font.as_scaled((rows.len() as f32 * 0.62).min(rows[0].len() as f32 / length));
@@ -106,14 +106,14 @@ fn letter(text: &str, rows: &mut [&mut [[u8; 4]]]) -> Result<()> {
         outline.draw(|x, y, cover| {
             let (column, row) = ((corner.x + x as f32) as usize, (corner.y + y as f32) as usize);
             if let Some(pixel) = rows.get_mut(row).and_then(|row| row.get_mut(column)) {
-                lay(pixel, LETTERING, cover.min(1.0));
+                blend_over(pixel, LETTERING, cover.min(1.0));
             }
         });
     }
     Ok(())
 }
 
-fn lay(under: &mut [u8; 4], over: [u8; 4], cover: f32) {
+fn blend_over(under: &mut [u8; 4], over: [u8; 4], cover: f32) {
     for (under, over) in under.iter_mut().zip(over) {
         *under = (f32::from(*under) * (1.0 - cover) + f32::from(over) * cover).round() as u8;
     }

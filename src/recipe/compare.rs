@@ -25,10 +25,10 @@ impl Recipe {
             && ours.defaults.iter().all(|(address, text)| stored(address).is_none() || agrees(address, text))
     }
 
-    /// Whether two recipes have the same layers, values, size and rate.
+    /// Whether two recipes have the same layers, values, size, rate and options.
     #[cfg(feature = "window")]
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        (&self.sketch, &self.layers, &self.values, self.size, self.fps)
-            == (&other.sketch, &other.layers, &other.values, other.size, other.fps)
+        (&self.sketch, &self.layers, &self.values, self.size, self.fps, self.options)
+            == (&other.sketch, &other.layers, &other.values, other.size, other.fps, other.options)
     }
 }

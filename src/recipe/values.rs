@@ -195,6 +195,16 @@ impl Recipe {
         self.options.default_fps.take_if(|_| fps.is_some());
     }
 
+    /// Its size, unless that was only the default of the format that it was stored in.
+    pub(crate) fn chosen_size(&self) -> Option<Size> {
+        self.size.filter(|size| self.options.default_size != Some(*size))
+    }
+
+    /// Likewise its rate.
+    pub(crate) fn chosen_fps(&self) -> Option<Rate> {
+        self.fps.filter(|fps| self.options.default_fps != Some(*fps))
+    }
+
     /// Sets a parameter, or one of `size`, `fps` and `time`, from its text.
     pub(crate) fn assign(&mut self, name: &str, text: &str) -> Result<()> {
         match name {

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::parameter::Background;
 use crate::parameter::shared::Projection;
 use crate::progress::Progress;
-use crate::recipe::{Recipe, Size};
+use crate::recipe::{ExportOptions, Recipe, Size};
 use crate::render::Renderer;
 
 #[wasm_bindgen]
@@ -44,9 +44,13 @@ impl Engine {
 
     /// An SVG for a plotter.
     pub fn svg(&mut self, time: f64) -> Result<String> {
-        let (size, options) = (Paper::USUAL.parse()?, self.player()?.recipe().options);
+        let given = self.player()?.recipe();
+        let (chosen, ExportOptions { pens, pen_width, margin, .. }) = (given.chosen_size(), given.options);
+        let size = chosen.map_or_else(|| Paper::USUAL.parse(), Ok)?;
+        let default_size = chosen.is_none().then_some(size);
+        let options = ExportOptions { pens, pen_width, margin, default_size, ..ExportOptions::default() };
         let mut recipe = self.still(time, size)?;
-        recipe.options.default_size = Some(size);
+        recipe.options = options;
         let frame = self.player()?.for_a_pen()?.0.frame(time)?;
         plot(&frame, &Paper::new(&options, size)?, &recipe.to_toml(), &Progress::default())
     }
@@ -59,7 +63,9 @@ impl Engine {
     /// A page that plays offline, from the template that `web` has built.
     pub fn page(&mut self, template: &str) -> Result<String> {
         let (title, player) = (self.title()?, self.player()?);
-        page(template, player, &player.carried_recipe(), &title)
+        let (mut carried, given) = (player.carried_recipe(), player.recipe());
+        (carried.size, carried.fps, carried.time) = (given.size, given.fps, given.time);
+        page(template, player, &carried, &title)
     }
 
     /// The command that exports the picture at a time.

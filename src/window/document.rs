@@ -1,4 +1,4 @@
-//! What is open in the window, and the ways to write it down.
+//! What is open in the window, and what its files are called.
 
 use std::path::{Path, PathBuf};
 
@@ -44,7 +44,7 @@ impl Document {
         if let Some(name) = parameter {
             opened.recipe.set(name, path.display());
         }
-        opened.recipe.size = opened.recipe.size.or(self.recipe.size);
+        opened.recipe.size = opened.recipe.size.or(self.recipe.chosen_size());
         Ok(opened)
     }
 
@@ -59,7 +59,7 @@ impl Document {
     }
 
     pub fn name(&self) -> String {
-        if self.source.extension().is_none() && self.recipe.bare() != self.stored.bare() {
+        if !self.source.is_file() && self.recipe.bare() != self.stored.bare() {
             return self.recipe.title();
         }
         self.source.file_stem().unwrap_or_default().to_string_lossy().into_owned()
@@ -122,5 +122,11 @@ mod tests {
         assert_eq!(open("song.mp3"), Ok(Recipe::new("rose").with("audio", "song.mp3")));
         assert_eq!(open("a.ttf"), Ok(Recipe::new("text").with("font", "a.ttf")));
         assert!(open("absent.toml").is_err());
+    }
+
+    #[test]
+    fn a_typed_curve_is_named_after_its_sketch() {
+        let source = "(2.5cos t, sin(t/2))".into();
+        assert_eq!(Document { source, stored: Recipe::default(), recipe: Recipe::new("formula") }.name(), "formula");
     }
 }

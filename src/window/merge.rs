@@ -7,7 +7,7 @@ use crate::parameter::{Origin, address, shared};
 use crate::recipe::Recipe;
 
 /// The name and the sketch of a value's layer, unless it is for the whole picture, and its own name.
-type Key<'a> = (Option<(&'a str, &'a str)>, &'a str);
+type ValueKey<'a> = (Option<(&'a str, &'a str)>, &'a str);
 
 /// What has changed from `before` to `after` is taken. All else stays as it is in `ours`.
 pub(super) fn merged(ours: &Recipe, before: &Recipe, after: &Recipe) -> Recipe {
@@ -30,7 +30,7 @@ pub(super) fn merged(ours: &Recipe, before: &Recipe, after: &Recipe) -> Recipe {
             Some(Some(place)) => address_in(&recipe, place, name),
             Some(None) => continue,
         };
-        let text = |values: &BTreeMap<Key, (&str, Origin)>| values.get(key).map(|(text, _)| (*text).to_owned());
+        let text = |values: &BTreeMap<ValueKey, (&str, Origin)>| values.get(key).map(|(text, _)| (*text).to_owned());
         match if text(&old) == text(&new) { our.get(key) } else { new.get(key) } {
             Some(&(text, origin)) => recipe.put(&address, text.to_owned(), origin),
             None => recipe.reset(&address),
@@ -38,10 +38,11 @@ pub(super) fn merged(ours: &Recipe, before: &Recipe, after: &Recipe) -> Recipe {
     }
     recipe.size = if after.size == before.size { ours.size } else { after.size };
     recipe.fps = if after.fps == before.fps { ours.fps } else { after.fps };
+    recipe.options = if after.options == before.options { ours.options } else { after.options };
     recipe
 }
 
-fn values<'a>(recipe: &'a Recipe, is_own: &impl Fn(&str, &str) -> bool) -> BTreeMap<Key<'a>, (&'a str, Origin)> {
+fn values<'a>(recipe: &'a Recipe, is_own: &impl Fn(&str, &str) -> bool) -> BTreeMap<ValueKey<'a>, (&'a str, Origin)> {
     let mut values = BTreeMap::new();
     for (owner, layer) in recipe.layer_names().zip(recipe.layers()) {
         for (name, text, origin) in layer.values.iter() {

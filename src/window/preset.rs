@@ -12,23 +12,30 @@ use crate::player::Player;
 pub(super) fn save(player: &Player, time: Option<f64>, path: &Path, replace: bool) -> Result<()> {
     let mut file = AtomicFile::create(path, replace)?;
     let mut recipe = essentials(player);
-    (recipe.time, recipe.options) = (time, player.recipe().options);
+    recipe.time = time;
     for (name, input) in recipe.clone().files() {
-        let real = |path: &Path| path.canonicalize().map_err(|error| Error::failure(error).at(path.display()));
-        let folder = real(&Path::new(".").join(path).with_file_name(""))?;
-        recipe.set(&name, relative(&real(input)?, &folder).display());
+        // Only folders are resolved, so a file that is a link is still named by the link.
+        let file = real_folder_of(input)?.join(input.file_name().unwrap_or_default());
+        recipe.set(&name, relative(&file, &real_folder_of(path)?));
     }
     file.write(recipe.to_toml_over(&fs::read_to_string(path).unwrap_or_default()).as_bytes())?;
     file.finish()
 }
 
-/// The way from a folder to a file. Both are absolute, and the file stays so if it is on another drive.
-fn relative(file: &Path, folder: &Path) -> PathBuf {
+fn real_folder_of(path: &Path) -> Result<PathBuf> {
+    let folder = Path::new(".").join(path).with_file_name("");
+    folder.canonicalize().map_err(|error| Error::failure(error).at(folder.display()))
+}
+
+/// The way from a folder to a file, with the slashes that every system reads. Both are absolute, and the file stays so
+/// if it is on another drive.
+fn relative(file: &Path, folder: &Path) -> String {
     match file.components().zip(folder.components()).take_while(|(a, b)| a == b).count() {
-        0 => file.to_owned(),
+        0 => file.display().to_string(),
         shared => {
             let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-            up.chain(file.components().skip(shared)).collect()
+            let steps = up.chain(file.components().skip(shared)).map(|step| step.as_os_str().to_string_lossy());
+            steps.collect::<Vec<_>>().join("/")
         }
     }
 }
@@ -47,8 +54,19 @@ mod tests {
         save(&player, None, &preset, false).unwrap();
 
         let saved = Recipe::from_toml(&fs::read_to_string(&preset).unwrap()).unwrap();
-        assert_eq!(saved, Recipe::new("points").with("file", Path::new("..").join("stars.csv").display()));
+        assert_eq!(saved, Recipe::new("points").with("file", "../stars.csv"));
         assert!(library.play(&library.open(&preset).unwrap()).is_ok());
         assert!(save(&player, None, &preset, false).is_err());
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_keeps_its_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let [table, link, preset] = ["v3.csv", "latest.csv", "a.toml"].map(|name| folder.path().join(name));
+        fs::write(&table, "x,y\n0,0\n1,1\n").and_then(|()| std::os::unix::fs::symlink(&table, &link)).unwrap();
+        let player = Library::default().play(&Recipe::new("points").with("file", link.display())).unwrap();
+        save(&player, None, &preset, false).unwrap();
+        assert_eq!(Recipe::from_toml(&fs::read_to_string(&preset).unwrap()).unwrap().get("file"), Some("latest.csv"));
     }
 }

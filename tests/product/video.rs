@@ -134,3 +134,12 @@ fn an_ffmpeg_that_fails_leaves_no_file() {
         assert_eq!(folder.names("out"), [""; 0]);
     }
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_stored_quality_does_not_stand_in_the_way_of_hap() {
+    let folder = Folder::new();
+    folder.run("export rose --size 16x16 --quality 50 -o a.jpg");
+    folder.run("export a.jpg --codec hap --seconds 0.1 -o a.mov");
+    assert!(folder.read("a.mov").windows(4).any(|tag| tag == b"HapY"));
+}

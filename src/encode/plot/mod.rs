@@ -75,7 +75,7 @@ impl Paper {
 pub(crate) fn plot(frame: &Frame, paper: &Paper, recipe: &str, progress: &Progress) -> Result<String> {
     let figures = trace::figures(frame, paper.area(), paper.pen_width, progress)?;
     let (colors, choices) = pens::share_out(&figures, paper.pens, frame)?;
-    let lines = route::plan(figures.into_iter().zip(choices), colors.len(), paper.pen_width);
+    let lines = route::plan(figures.into_iter().zip(choices), colors.len(), paper.pen_width, progress)?;
     let (pens, mut svg) = (colors.into_iter().zip(lines).filter(|(_, lines)| !lines.is_empty()), String::new());
     write_pens(&mut svg, paper, recipe, pens.collect()).map_err(Error::failure)?;
     Ok(svg)

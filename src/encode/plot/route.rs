@@ -9,11 +9,18 @@ use rstar::primitives::GeomWithData;
 use super::ink::Ink;
 use super::simplify::simplified;
 use super::trace::Figure;
+use crate::error::Result;
+use crate::progress::Progress;
 
-type Line = Vec<Vec2>;
+type PenPath = Vec<Vec2>;
 
 /// The lines of each of some pens, from figures that each have the number of a pen.
-pub(super) fn plan(figures: impl Iterator<Item = (Figure, u8)>, pens: usize, width: f32) -> Vec<Vec<Line>> {
+pub(super) fn plan(
+    figures: impl Iterator<Item = (Figure, u8)>,
+    pens: usize,
+    width: f32,
+    progress: &Progress,
+) -> Result<Vec<Vec<PenPath>>> {
     let mut chains: Vec<(Figure, u8)> = Vec::new();
     for (figure, pen) in figures {
         match chains.last_mut() {
@@ -28,12 +35,13 @@ pub(super) fn plan(figures: impl Iterator<Item = (Figure, u8)>, pens: usize, wid
 
     let (mut ink, mut lines) = (Ink::new(width), vec![Vec::new(); pens]);
     for (Figure { points, is_dot, .. }, pen) in chains {
+        progress.check()?;
         match is_dot {
             true => lines[usize::from(pen)].extend(ink.dot(points[0]).then_some(points)),
             false => lines[usize::from(pen)].extend(ink.line(&points)),
         }
     }
-    lines.into_iter().map(|lines| order(join(lines).iter().map(|line| simplified(line)).collect())).collect()
+    lines.into_iter().map(|lines| order(join(lines).iter().map(|line| simplified(line)).collect(), progress)).collect()
 }
 
 /// Ends are the same if they agree to a thousandth of a millimetre.
@@ -41,12 +49,12 @@ fn place(point: Vec2) -> IVec2 {
     (point * 1000.0).round().as_ivec2()
 }
 
-fn ends(line: &Line) -> [Vec2; 2] {
+fn ends(line: &PenPath) -> [Vec2; 2] {
     [line[0], line[line.len() - 1]]
 }
 
 /// Walks from line to line wherever their ends meet.
-fn join(mut lines: Vec<Line>) -> Vec<Line> {
+fn join(mut lines: Vec<PenPath>) -> Vec<PenPath> {
     let mut meeting: HashMap<IVec2, Vec<usize>> = HashMap::new();
     for (index, line) in lines.iter().enumerate().rev() {
         ends(line).into_iter().for_each(|end| meeting.entry(place(end)).or_default().push(index));
@@ -71,7 +79,7 @@ fn join(mut lines: Vec<Line>) -> Vec<Line> {
 }
 
 /// Always goes on to the nearest end of a line that is left.
-fn order(mut lines: Vec<Line>) -> Vec<Line> {
+fn order(mut lines: Vec<PenPath>, progress: &Progress) -> Result<Vec<PenPath>> {
     let entries = lines.iter().enumerate().flat_map(|(index, line)| {
         ends(line)
             .into_iter()
@@ -80,6 +88,7 @@ fn order(mut lines: Vec<Line>) -> Vec<Line> {
     });
     let (mut tree, mut ordered, mut pen) = (RTree::bulk_load(entries.collect()), Vec::new(), Vec2::ZERO);
     while let Some(GeomWithData { data: (index, is_last), .. }) = tree.pop_nearest_neighbor(pen.to_array()) {
+        progress.check()?;
         let mut line = std::mem::take(&mut lines[index]);
         if is_last {
             line.reverse();
@@ -89,5 +98,18 @@ fn order(mut lines: Vec<Line>) -> Vec<Line> {
             ordered.push(line);
         }
     }
-    ordered
+    Ok(ordered)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ordering_can_be_cancelled() {
+        let (lines, progress) = (vec![vec![Vec2::ZERO, Vec2::ONE]], Progress::default());
+        assert_eq!(order(lines.clone(), &progress), Ok(lines.clone()));
+        progress.cancel();
+        assert!(order(lines, &progress).is_err());
+    }
 }

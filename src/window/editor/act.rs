@@ -78,6 +78,10 @@ impl Editor {
             Action::Step(frames) => self.playhead.step(frames),
             Action::SaveNewPreset(name) => self.save(self.document().new_preset(&name)?, false)?,
             Action::SaveOverPreset => match self.document().preset() {
+                // The window shows an earlier version, so what has been typed since is only in the file.
+                Some(preset) if let (true, Err(error)) = (preset.exists(), self.library.open(preset)) => {
+                    return Err(error.at("not saved over a file that cannot be read"));
+                }
                 Some(preset) => self.save(preset.to_owned(), true)?,
                 None => self.save(self.document().unused_preset(), false)?,
             },

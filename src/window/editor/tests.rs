@@ -184,6 +184,22 @@ fn a_preset_that_is_saved_elsewhere_is_read_again() {
 }
 
 #[test]
+fn saving_keeps_what_was_typed_into_the_file_meanwhile() {
+    let (_folder, path) = preset("sketch = 'rose'");
+    let mut editor = open(&path);
+    let mistyped = "# An hour's work\nsketch = 'rose'\ntwist = 90 +";
+    fs::write(&path, mistyped).unwrap();
+    editor.act(Action::SaveOverPreset);
+    assert!(editor.remark().is_some_and(Result::is_err));
+    assert_eq!(fs::read_to_string(&path).unwrap(), mistyped);
+
+    fs::write(&path, "sketch = 'rose'\n[export]\npens = 3").unwrap();
+    editor.handle(super::event::Event::PresetSaved);
+    editor.act(Action::SaveOverPreset);
+    assert_eq!(editor.library.open(&path).unwrap().options.pens, 3.try_into().ok());
+}
+
+#[test]
 fn a_table_that_is_saved_elsewhere_is_read_again() {
     let (folder, path) = preset("sketch = 'points'\nfile = 'stars.csv'\nradius = 40");
     let table = folder.path().join("stars.csv");

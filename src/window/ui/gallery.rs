@@ -133,7 +133,11 @@ fn heading(ui: &mut Ui, path: &mut String, overlay: Overlay, commands: &mut Comm
 fn pasted_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
     match (text.strip_prefix("file://"), text.strip_prefix("~/").zip(std::env::home_dir())) {
-        (Some(url), _) => percent_decode_str(url).decode_utf8_lossy().into_owned().into(),
+        (Some(url), _) => {
+            // A drive follows a third slash, as in `file:///C:/`.
+            let path = url.strip_prefix('/').filter(|_| cfg!(windows)).unwrap_or(url);
+            percent_decode_str(path).decode_utf8_lossy().into_owned().into()
+        }
         (_, Some((rest, home))) => home.join(rest),
         _ => text.into(),
     }
