@@ -7,7 +7,7 @@ use crate::input::is_svg;
 use crate::library::Library;
 use crate::parameter::Origin;
 use crate::recipe::{FILE, Recipe, is_preset};
-use crate::stored::Stored;
+use crate::stored::RecipeFile;
 
 impl Library {
     /// The recipe of a sketch's name, a preset's name, a TOML file or an earlier export. That of any other SVG draws it.
@@ -18,16 +18,16 @@ impl Library {
         let path = source.as_ref();
         let name = path.to_string_lossy();
         let is_named = self.entries().any(|entry| entry.name.eq_ignore_ascii_case(&name));
-        if is_named || (path.extension().is_none() && !Stored::at(self, path).exists()) {
+        if is_named || (path.extension().is_none() && !RecipeFile::at(self, path).exists()) {
             return self.catalog.expand(Recipe::new(name));
         }
-        read(path, &Stored::at(self, path), &|name| self.catalog.is_own(name))
+        read(path, &RecipeFile::at(self, path), &|name| self.catalog.is_own(name))
             .and_then(|recipe| self.catalog.expand(recipe))
             .map_err(|error| error.at(path.display()))
     }
 }
 
-fn read(path: &Path, file: &Stored, is_own: &dyn Fn(&str) -> bool) -> Result<Recipe> {
+fn read(path: &Path, file: &RecipeFile, is_own: &dyn Fn(&str) -> bool) -> Result<Recipe> {
     let carried = file.carried()?;
     let mut recipe = match &carried {
         Some(text) => Recipe::read(text, is_own)?,

@@ -7,7 +7,7 @@ use crate::formula::{Formula, subscripted};
 use crate::library::Library;
 use crate::parameter::canonical;
 use crate::recipe::{Recipe, is_preset};
-use crate::stored::Stored;
+use crate::stored::RecipeFile;
 
 /// The word that starts another layer.
 pub(crate) const AND: &str = "+";
@@ -62,7 +62,7 @@ impl Source {
         pairs: &'a [String],
         addressed: &mut Vec<(String, &'a str)>,
     ) -> Result<Recipe> {
-        let typed = source.to_str().filter(|word| !Stored::at(library, source).exists() && is_a_curve(word));
+        let typed = source.to_str().filter(|word| !RecipeFile::at(library, source).exists() && is_a_curve(word));
         let mut recipe = library.open(if typed.is_some() { "formula".as_ref() } else { source })?;
         let (definitions, pairs): (Vec<_>, Vec<_>) =
             pairs.iter().map(String::as_str).partition(|word| is_definition(word));
@@ -92,7 +92,7 @@ impl Source {
 }
 
 fn is_source(library: &Library, word: &str) -> bool {
-    !word.contains('=') || Stored::at(library, word.as_ref()).exists() || is_definition(word)
+    !word.contains('=') || RecipeFile::at(library, word.as_ref()).exists() || is_definition(word)
 }
 
 /// Whether a word that stands where a sketch would, and is no file, is a curve.

@@ -88,7 +88,7 @@ impl ExportArgs {
         recipe.options.is_16_bit &= self.bits.is_none();
         // A film that has no length takes the export's.
         if let Some(seconds) = self.seconds.filter(|_| recipe.is_an_untimed_film()) {
-            recipe.hand_down(&shared::SECONDS.name, seconds);
+            recipe.set_if_absent(&shared::SECONDS.name, seconds);
         }
         // Only a sequence's frames carry both a rate and a time. Given its own folder, such a frame goes on with it.
         let folder = self.output.as_deref().filter(|_| recipe.fps.is_some() && recipe.time.is_some());

@@ -54,7 +54,7 @@ pub(super) struct RunArgs {
     /// Where that window was
     #[cfg(feature = "window")]
     #[arg(long, hide = true, default_value_t)]
-    place: crate::window::Place,
+    place: crate::window::WindowGeometry,
 }
 
 impl RunArgs {
@@ -72,19 +72,20 @@ impl RunArgs {
     #[cfg(feature = "window")]
     pub fn run(self, library: Library) -> Result<()> {
         use super::terminal::{print, printable, say, with_spinner};
-        use crate::window::{self, Opening, Start};
+        use crate::window::{self, Start, WindowOptions};
 
         let start = match self.carry_on.clone() {
             Some(recipe) => Start::Rebuilt(recipe.into()),
             None => Start::Checked(with_spinner("reading", || library.play(&self.recipe(&library)?))?.into()),
         };
         let (source, browse) = (self.source().sketch, self.sketch.is_none());
-        let opening = Opening { source, start, browse, paused: self.paused, watch: self.watch, device: self.device };
+        let options =
+            WindowOptions { source, start, browse, paused: self.paused, watch: self.watch, device: self.device };
         let on_unsaved = |command: &str| {
             say("note", &"there were unsaved changes; this makes the last picture again:");
             print(printable(command) + "\n").ok();
         };
-        window::run(library, opening, self.place, on_unsaved)?.map_or(Ok(()), |successor| successor.take_over())
+        window::run(library, options, self.place, on_unsaved)?.map_or(Ok(()), |relaunch| relaunch.take_over())
     }
 
     #[cfg(not(feature = "window"))]

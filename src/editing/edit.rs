@@ -132,7 +132,7 @@ fn give_letters_values(recipe: &mut Recipe, parameter: &Parameter) {
         formula.equations.iter().any(|it| is_in(it)) || formula.domains.iter().any(|domain| domain.variable == name)
     };
     for letter in formula.names().filter(|name| !is_bound(name) && !NO_CONSTANTS.contains(name)) {
-        recipe.hand_down(&address(parameter.layer(), letter), 1);
+        recipe.set_if_absent(&address(parameter.layer(), letter), 1);
     }
 }
 

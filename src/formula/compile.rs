@@ -7,7 +7,7 @@ use std::mem::replace;
 
 use super::equation::{Binding, Bindings, Equation};
 use super::function::Operand::{Constant, Slot};
-use super::function::{Function, INPUTS, Operand, Step, mixed};
+use super::function::{Function, INPUTS, Operand, Step, hash_pair};
 use super::keys::Keys;
 use super::looping::mix;
 use super::moment::Moment;
@@ -19,7 +19,7 @@ use crate::limits::{FORMULA_STEPS, FORMULA_TERMS};
 const DEEPEST: usize = 500;
 
 /// An operation and its operands, as bits.
-type Term = (usize, [(bool, u64); 2]);
+type StepKey = (usize, [(bool, u64); 2]);
 
 pub(super) struct Compiler<'a> {
     bindings: Option<&'a Bindings>,
@@ -41,8 +41,8 @@ pub(super) struct Compiler<'a> {
     /// For each step that is linear in the first variable, its slope and its offset.
     lines: Vec<Option<[f64; 2]>>,
     /// What has a slot already. A branch may be skipped, so what it has added is forgotten after it.
-    terms: HashMap<Term, usize>,
-    added: Vec<Term>,
+    terms: HashMap<StepKey, usize>,
+    added: Vec<StepKey>,
     helpers: HashMap<(&'a str, usize), Operand>,
     /// The steps in all branches, and in the longest.
     branched: [usize; 2],
@@ -187,7 +187,7 @@ impl<'a> Compiler<'a> {
         let name = self.open.last().into_iter().flat_map(|name| name.bytes().map(u64::from));
         let indices =
             self.locals.iter().map(|(_, operand)| if let Constant(value) = operand { value.to_bits() } else { 0 });
-        self.push(Step::Random(name.chain(indices).fold(mixed(self.seed, place as u64), mixed)), None)
+        self.push(Step::Random(name.chain(indices).fold(hash_pair(self.seed, place as u64), hash_pair)), None)
     }
 
     fn binary(&mut self, operator: Operator, operands: [Operand; 2]) -> Operand {

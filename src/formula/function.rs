@@ -104,7 +104,7 @@ impl Function {
                         std::array::from_fn(|lane| function(arguments.each_ref().map(|argument| argument[lane])))
                     }
                     Step::Random(salt) => slots[INPUTS - 1]
-                        .map(|point| (mixed(*salt, point.to_bits()) >> 11) as f64 / (1_u64 << 53) as f64),
+                        .map(|point| (hash_pair(*salt, point.to_bits()) >> 11) as f64 / (1_u64 << 53) as f64),
                     Step::Select(operands) => {
                         let [conditions, then, otherwise] = operands.each_ref().map(read);
                         std::array::from_fn(|lane| select(conditions[lane], then[lane], otherwise[lane]))
@@ -143,7 +143,7 @@ fn select(condition: f64, then: f64, otherwise: f64) -> f64 {
 }
 
 /// A hash of two words: SplitMix64's finaliser, twice.
-pub(super) fn mixed(first: u64, second: u64) -> u64 {
+pub(super) fn hash_pair(first: u64, second: u64) -> u64 {
     [first, second].into_iter().fold(0, |bits: u64, word| {
         let bits = (bits ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
         let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

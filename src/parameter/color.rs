@@ -145,7 +145,7 @@ impl Keys<Palette> {
             (from, _, ..=0.0) => from.clone(),
             (_, to, 1.0..) => to.clone(),
             (from, to, share) => {
-                let steps = std::array::from_fn(|step| mixed(from.steps[step], to.steps[step], share));
+                let steps = std::array::from_fn(|step| mix_in_oklab(from.steps[step], to.steps[step], share));
                 Palette { steps: Arc::new(steps), ..from.clone() }
             }
         }
@@ -156,7 +156,8 @@ impl Keys<Background> {
     pub fn at(&self, moment: &Moment) -> Background {
         match self.around(moment, |_| None) {
             (&Background::Color(from), &Background::Color(to), share) if from != to => {
-                let [r, g, b, _] = mixed(Palette::linear(from), Palette::linear(to), share.clamp(0.0, 1.0)).to_array();
+                let [r, g, b, _] =
+                    mix_in_oklab(Palette::linear(from), Palette::linear(to), share.clamp(0.0, 1.0)).to_array();
                 let [r, g, b, _] = Color::from_linear_rgba(r, g, b, 1.0).to_rgba8();
                 Background::Color([r, g, b])
             }
@@ -166,7 +167,7 @@ impl Keys<Background> {
 }
 
 /// Between two linear colours, by way of Oklab.
-fn mixed(from: Vec4, to: Vec4, share: f64) -> Vec4 {
+fn mix_in_oklab(from: Vec4, to: Vec4, share: f64) -> Vec4 {
     let [from_color, to_color] = [from, to].map(|color| Color::from_linear_rgba(color.x, color.y, color.z, 1.0));
     let color = from_color.interpolate_oklab(&to_color, share as f32).clamp();
     Vec4::from(color.to_linear_rgba()).with_w(from.lerp(to, share as f32).w)

@@ -247,10 +247,10 @@ impl Player {
             let layer = parameter.layer.as_ref().filter(|_| parameter.is(&shared::STYLE));
             if let Some(style) = layer.and_then(|(place, _)| self.program.style_for_a_pen(&self.scenes, *place)) {
                 let address = parameter.address();
-                plotted.hand_down(&address, style);
+                plotted.set_if_absent(&address, style);
                 notes.push(format!("using {address}={style}, which suits a pen; name a style to have another"));
             } else if parameter.is(&shared::STARS) && self.program.has_backdrop() {
-                plotted.hand_down(&shared::STARS.name, 0);
+                plotted.set_if_absent(&shared::STARS.name, 0);
             }
         }
         Ok((self.revised(&plotted)?, notes))

@@ -23,7 +23,7 @@ impl Player {
         let mut stored = recipe.bare();
         for (address, text) in &record.given {
             let text = if names_a_file(address, text) { recipe.get(address) } else { Some(text.as_str()) };
-            text.inspect(|text| stored.hand_down(address, text));
+            text.inspect(|text| stored.set_if_absent(address, text));
         }
         let mut player = Self::compile(catalog.clone(), inputs.clone(), stored.clone(), earlier).ok();
         let held: Vec<_> = match &mut player {
@@ -32,7 +32,7 @@ impl Player {
             Some(player) => player.hold_changed_defaults(stored, &record),
             None => record.defaults.iter().collect(),
         };
-        held.into_iter().for_each(|(address, text)| recipe.hand_down(address, text));
+        held.into_iter().for_each(|(address, text)| recipe.set_if_absent(address, text));
 
         let inputs = player.as_ref().map_or(inputs, |player| player.inputs.clone());
         let player = Self::compile(catalog, inputs, recipe, player.as_ref().or(earlier))?;
@@ -78,7 +78,7 @@ impl Player {
         };
         let mut held = Vec::new();
         while let Some((address, text)) = { self.defaults().find_map(changed) } {
-            stored.hand_down(address, text);
+            stored.set_if_absent(address, text);
             held.push((address, text));
             match self.revised(&stored) {
                 Ok(player) => *self = player,

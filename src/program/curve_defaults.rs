@@ -22,13 +22,13 @@ pub(super) struct CurveDefaults {
     units: f64,
     finish: Finish,
     style: Style,
-    subject: Subject,
+    placement: DotPlacement,
     /// In square units.
     area: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Subject {
+pub(super) enum DotPlacement {
     Curve,
     /// Those of a drawing, which must keep its corners.
     Outlines,
@@ -52,20 +52,28 @@ pub(super) struct DotDefaults {
 
 impl CurveDefaults {
     /// A short curve becomes many rings. An intricate one stays legible only as a few.
-    pub fn of(fit: &Fit, finish: Finish, style: Style, subject: Subject) -> Self {
+    pub fn of(fit: &Fit, finish: Finish, style: Style, placement: DotPlacement) -> Self {
         let rings = match finish {
             Finish::Dust if fit.length > INTRICATE => 4.0,
             Finish::Dust => RINGS,
             Finish::Pearls => (20.0 / fit.length.sqrt()).round().clamp(5.0, 10.0),
             Finish::Beads => (120.0 / fit.length).round().clamp(4.0, 36.0),
         };
-        let mut curve =
-            Self { rings, count: 0.0, widths: fit.length, units: fit.units(), finish, style, subject, area: fit.area };
+        let mut curve = Self {
+            rings,
+            count: 0.0,
+            widths: fit.length,
+            units: fit.units(),
+            finish,
+            style,
+            placement,
+            area: fit.area,
+        };
         let count = match style {
             Style::Lines => curve.units / 3.0,
             Style::Nodes => curve.units / (6.0 * curve.spacing()),
-            _ if subject == Subject::Area && finish == Finish::Dust => (fit.area / 14.0).clamp(6000.0, 30_000.0),
-            _ if subject == Subject::Area => fit.area / curve.spacing().powi(2),
+            _ if placement == DotPlacement::Area && finish == Finish::Dust => (fit.area / 14.0).clamp(6000.0, 30_000.0),
+            _ if placement == DotPlacement::Area => fit.area / curve.spacing().powi(2),
             _ if finish == Finish::Dust => (6500.0 * fit.length.powf(0.2)).max(curve.units / 3.0),
             _ => curve.units / curve.spacing(),
         };
@@ -93,12 +101,12 @@ impl CurveDefaults {
         let room = (22.0 / self.widths.powf(0.9)).min(7.0) * scale.min(1.5);
         let spacing = self.units / self.count.max(self.count(rings));
         let dust_light = 4.5 * spacing * (0.55 + 0.6 * room / scale.min(1.5)) / self.widths.powf(0.2);
-        let (room, stir, dust_light) = match self.subject {
+        let (room, stir, dust_light) = match self.placement {
             // Its dots all lie in one place.
             _ if self.units == 0.0 => (room, 0.0, light),
-            Subject::Curve => (room, 1.7, dust_light),
-            Subject::Outlines => (room / 2.0, 0.0, 0.85 * dust_light),
-            Subject::Area => (room / 2.0, 0.0, 0.42 * spacing * self.area / self.units),
+            DotPlacement::Curve => (room, 1.7, dust_light),
+            DotPlacement::Outlines => (room / 2.0, 0.0, 0.85 * dust_light),
+            DotPlacement::Area => (room / 2.0, 0.0, 0.42 * spacing * self.area / self.units),
         };
         let mix = |beads: f64, dust: f64| beads + (dust - beads) * dusty;
         let rounded = |value: f64| (value * 100.0).round() / 100.0;
@@ -106,7 +114,7 @@ impl CurveDefaults {
             radius: rounded(mix(radius, 0.9)),
             scatter: rounded(mix(0.0, room)),
             turbulence: rounded(mix(0.0, stir * room)),
-            variety: rounded(mix(0.0, if self.subject == Subject::Area { 0.7 } else { 0.9 })),
+            variety: rounded(mix(0.0, if self.placement == DotPlacement::Area { 0.7 } else { 0.9 })),
             light: mix(light, dust_light),
         }
     }

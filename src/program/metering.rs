@@ -27,14 +27,19 @@ const ORBIT_LIGHT: f64 = 0.52;
 
 /// What a shape's coverage follows.
 #[derive(Clone, Copy)]
-pub(super) struct Grain {
+pub(super) struct DotMetrics {
     pub count: f64,
     pub radius: f64,
     pub scale: f64,
 }
 
 /// How many marks deep a mesh is drawn, around a typical point.
-pub(super) fn coverage_of_mesh(fit: &Fit, is_fitted: bool, style: Style, Grain { radius, scale, .. }: Grain) -> f64 {
+pub(super) fn coverage_of_mesh(
+    fit: &Fit,
+    is_fitted: bool,
+    style: Style,
+    DotMetrics { radius, scale, .. }: DotMetrics,
+) -> f64 {
     let density = fit.density(is_fitted, scale);
     match style {
         Style::Dots => density.points * PI * radius * radius,
@@ -46,8 +51,8 @@ pub(super) fn coverage_of_mesh(fit: &Fit, is_fitted: bool, style: Style, Grain {
 }
 
 /// The factor on the light that keeps a cloud or a surface about as bright as its sketch made it.
-pub(super) fn keep_brightness(style: Style, is_cloud: bool, designed: Grain, now: Grain) -> f64 {
-    let [designed, now] = [designed, now].map(|Grain { count, radius, scale }| {
+pub(super) fn keep_brightness(style: Style, is_cloud: bool, designed: DotMetrics, now: DotMetrics) -> f64 {
+    let [designed, now] = [designed, now].map(|DotMetrics { count, radius, scale }| {
         let dots = count * (radius / (scale * HALF_SIZE)).powi(2);
         if style.has_lines() { dots.sqrt() } else { dots }
     });
@@ -58,8 +63,8 @@ pub(super) fn keep_brightness(style: Style, is_cloud: bool, designed: Grain, now
 }
 
 /// The factor on the light that keeps a curve of many or large dots from burning white.
-pub(super) fn limit_curve(designed: Grain, now: Grain) -> f64 {
-    let [designed, now] = [designed, now].map(|Grain { count, radius, scale }| count * radius * radius / scale);
+pub(super) fn limit_curve(designed: DotMetrics, now: DotMetrics) -> f64 {
+    let [designed, now] = [designed, now].map(|DotMetrics { count, radius, scale }| count * radius * radius / scale);
     if designed > 0.0 { (CURVE_HEADROOM * designed / now).min(1.0) } else { 1.0 }
 }
 

@@ -3,9 +3,9 @@
 use glam::{Mat3, Vec3, Vec4};
 
 use super::clock::Clock;
-use super::curve_defaults::{self, CurveDefaults, Subject};
+use super::curve_defaults::{self, CurveDefaults, DotPlacement};
 use super::integral::Looping;
-use super::metering::{self, Grain};
+use super::metering::{self, DotMetrics};
 use crate::error::{Error, Result};
 use crate::formula::{Keys, Moment};
 use crate::frame::{Look, Stardust, Substance, Tunnel};
@@ -37,7 +37,7 @@ pub(super) struct PartProgram {
     shrink: bool,
     light: f32,
     /// The count, the radius and the scale.
-    grain: [Number; 3],
+    metrics: [Number; 3],
     /// Their defaults, which the part's light was chosen for.
     designed: Option<[Number; 3]>,
     pub rings: Number,
@@ -87,14 +87,14 @@ impl PartProgram {
         // Whoever keeps a curve's own coordinates wants its dots right on them.
         let usual = if is_fitted { Finish::Dust } else { Finish::Beads };
         let finish = (part.repeat == Repeat::Tunnel).then(|| r.get_or(&shared::FINISH, usual)).transpose()?;
-        let subject = match shape {
+        let placement = match shape {
             Shape::Drawing(_) if matches!(style, Style::Dots | Style::Squares) && r.get(&shared::FILL)? => {
-                Subject::Area
+                DotPlacement::Area
             }
-            Shape::Drawing(_) => Subject::Outlines,
-            _ => Subject::Curve,
+            Shape::Drawing(_) => DotPlacement::Outlines,
+            _ => DotPlacement::Curve,
         };
-        let curve = finish.map(|finish| CurveDefaults::of(fit, finish, style, subject));
+        let curve = finish.map(|finish| CurveDefaults::of(fit, finish, style, placement));
         let sampling = if matches!(shape, Shape::Curve(_)) { r.get(&shared::SAMPLING)? } else { Sampling::Even };
         let can_repeat = curve.is_some()
             || (part.repeat == Repeat::Stands && !part.pose.is_at_the_eye && !matches!(shape, Shape::Field(_)));
@@ -143,7 +143,7 @@ impl PartProgram {
         let (mut trim, mut head) = (None, Number::ZERO);
         if has_marks && is_one_piece && (shape.is_a_path() || is_an_orbit || style.has_lines()) {
             let ends = [r.get(&shared::START)?, r.get(&shared::END)?];
-            head = number(r, subject != Subject::Area, &shared::HEAD, None)?;
+            head = number(r, placement != DotPlacement::Area, &shared::HEAD, None)?;
             trim = Some(ends).filter(|ends| *ends != [0.0, 1.0].map(Number::from) || head != Number::ZERO);
         }
         let [has_gas, has_dust] = shape.has_gas_and_dust();
@@ -155,15 +155,17 @@ impl PartProgram {
             is_fitted,
             has_lens,
             flows: is_an_orbit
-                || (shape.is_a_path() && subject != Subject::Area && matches!(style, Style::Dots | Style::Squares)),
-            is_filled: subject == Subject::Area,
+                || (shape.is_a_path()
+                    && placement != DotPlacement::Area
+                    && matches!(style, Style::Dots | Style::Squares)),
+            is_filled: placement == DotPlacement::Area,
             sparks: number(r, is_an_orbit, &shared::SPARKS, None)?,
             stream,
             sampling,
             axes,
             shrink: is_near && (!has_marks || r.get(&shared::SHRINK)?),
             light: dots.filter(|_| has_marks).map_or(1.0, |it| it.light as f32) * part.light,
-            grain: [count, radius, scale],
+            metrics: [count, radius, scale],
             designed,
             rings,
             twist: number(r, is_tunnel, &shared::TWIST, None)?,
@@ -207,11 +209,11 @@ impl PartProgram {
     pub fn at(&self, part: &Part, fit: &Fit, seed: u64, moment: &Moment) -> Result<PartState> {
         let Self { style, repeat, color_by, is_fitted, flows, stream, sampling, axes, shrink, light, .. } = *self;
         let single = |number: &Number| number.at(moment).map(|value| value as f32);
-        let grain_of = |[count, radius, scale]: &[Number; 3]| -> Result<_> {
+        let metrics_of = |[count, radius, scale]: &[Number; 3]| -> Result<_> {
             let scale = scale.at(moment)? * f64::from(part.pose.scale);
-            Ok(Grain { count: count.at(moment)?, radius: single(radius)?.into(), scale })
+            Ok(DotMetrics { count: count.at(moment)?, radius: single(radius)?.into(), scale })
         };
-        let grain = grain_of(&self.grain)?;
+        let metrics = metrics_of(&self.metrics)?;
         let tunnel = Tunnel {
             rings: self.rings.at(moment)? as usize,
             twist: self.twist.at(moment)?.to_radians() as f32,
@@ -222,7 +224,7 @@ impl PartProgram {
         let look = Look {
             substance: Substance::Marks,
             style,
-            radius: grain.radius as f32,
+            radius: metrics.radius as f32,
             softness: single(&self.softness)?,
             shrink,
             variety: single(&self.variety)?,
@@ -249,7 +251,7 @@ impl PartProgram {
         };
         let dust = if repeat == Repeat::Sky { look.dust } else { 0.0 };
         let sample = Sample {
-            count: grain.count as usize,
+            count: metrics.count as usize,
             seed,
             stream,
             sampling,
@@ -264,19 +266,19 @@ impl PartProgram {
         };
         part.shape.check_size(&sample)?;
 
-        let coverage = metering::coverage_of_mesh(fit, is_fitted, style, grain);
+        let coverage = metering::coverage_of_mesh(fit, is_fitted, style, metrics);
         let metered = match (&part.shape, &self.designed) {
             (Shape::Field(_) | Shape::Surface(_), Some(designed)) if repeat == Repeat::Stands => {
-                metering::keep_brightness(style, matches!(part.shape, Shape::Field(_)), grain_of(designed)?, grain)
+                metering::keep_brightness(style, matches!(part.shape, Shape::Field(_)), metrics_of(designed)?, metrics)
             }
-            (Shape::Orbit(_), _) => metering::orbit(coverage * grain.count * tunnel.rings.max(1) as f64),
+            (Shape::Orbit(_), _) => metering::orbit(coverage * metrics.count * tunnel.rings.max(1) as f64),
             (Shape::Curve(_) | Shape::Drawing(_), Some(designed)) if matches!(style, Style::Dots | Style::Squares) => {
-                metering::limit_curve(grain_of(designed)?, grain)
+                metering::limit_curve(metrics_of(designed)?, metrics)
             }
             _ => (coverage * f64::from(light)).recip().min(1.0),
         } as f32;
         let room = if self.has_lens && is_fitted && repeat == Repeat::Tunnel { fit.room_about_pivot() } else { 1.0 };
-        let pose = Pose { scale: room * part.pose.scale * single(&self.grain[2])?, ..part.pose };
+        let pose = Pose { scale: room * part.pose.scale * single(&self.metrics[2])?, ..part.pose };
         let share = |number: &Number| single(number).map(|share| share.clamp(0.0, 1.0));
         let (scatter, turbulence) = (single(&self.scatter)?, single(&self.turbulence)?);
         let stardust = Stardust { scatter, turbulence, disperse: share(&self.disperse)? };

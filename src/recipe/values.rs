@@ -140,7 +140,7 @@ impl Recipe {
     }
 
     /// Gives a parameter a value that nobody typed, unless it has one.
-    pub(crate) fn hand_down(&mut self, address: &str, value: impl ToString) {
+    pub(crate) fn set_if_absent(&mut self, address: &str, value: impl ToString) {
         if self.get(address).is_none() {
             self.put(address, value.to_string(), Origin::Stored);
         }

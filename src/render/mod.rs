@@ -21,12 +21,12 @@ mod optics;
 mod panorama;
 mod pixel;
 mod plane;
-mod rays;
 mod samples;
 mod sky;
 mod sky_tile;
 mod small_films;
 mod smear;
+mod spikes;
 mod spot;
 mod stroke;
 

@@ -8,7 +8,7 @@ use super::blurred_face::BlurredFace;
 use super::levels::{FILMS, GLOW, LEVELS, Levels};
 use super::smear::{Smear, SmearEnd};
 use super::spot::Spot;
-use super::{dot, glow_marks, rays, stroke};
+use super::{dot, glow_marks, spikes, stroke};
 use crate::camera::{Dot, Face, Marks, Streak, Stroke, Viewport};
 use crate::frame::{Frame, FrameLayer, Lens, Slice, Substance};
 use crate::scene::Repeat;
@@ -118,9 +118,9 @@ impl<'a> Optics<'a> {
         if self.spikes > 0.0 {
             let still = marks.dots.iter().chain(&marks.squares).map(|dot| (dot, dot.at));
             for (dot, from) in still.chain(marks.streaks.iter().map(|streak| (&streak.dot, streak.from))) {
-                if rays::are_seen(dot, self.unit, self.spikes, self.slice) {
+                if spikes::are_seen(dot, self.unit, self.spikes, self.slice) {
                     let blur = self.blur(dot.z).abs() + dot.at.distance(from) / 2.0;
-                    rays::add(dot, blur, self.viewport, self.spikes, self.slice, &mut films[0].sharp.strokes);
+                    spikes::add(dot, blur, self.viewport, self.spikes, self.slice, &mut films[0].sharp.strokes);
                 }
             }
         }

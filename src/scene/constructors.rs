@@ -78,7 +78,7 @@ pub fn iterated<P: Point>(next: impl Fn(DVec3) -> P + Send + Sync + 'static) -> 
 }
 
 fn of_orbit(orbit: Orbit) -> Scene {
-    exhibit(Shape::Orbit(orbit))
+    turntable(Shape::Orbit(orbit))
         .with("palette", "#ffc890, #ff4070, #b030e0, #5050ff, #20a0e8, #20d0d8")
         .suggest(&shared::RADIUS, 0.6)
         .suggest(&shared::COLOR_BY, ColorBy::Along)
@@ -112,14 +112,14 @@ pub fn surface<P: Point>(
     v: Range<f64>,
     function: impl Fn(f64, f64) -> P + Send + Sync + 'static,
 ) -> Scene {
-    exhibit(Shape::Surface(Surface::new([u, v], move |u, v| function(u, v).position())))
+    turntable(Shape::Surface(Surface::new([u, v], move |u, v| function(u, v).position())))
 }
 
 /// The same for a typed function, in which z is up.
 pub(crate) fn surface_of(ranges: [Range<f64>; 2], function: Function) -> Scene {
     let (cost, axes) = (function.cost, Some(Axes::MATHEMATICAL));
     let surface = Surface { cost, axes, ..Surface::new(ranges, move |u, v| function.at(DVec3::new(u, v, 0.0))) };
-    exhibit(Shape::Surface(surface))
+    turntable(Shape::Surface(surface))
         .suggest(&shared::COUNT, 90_000.0)
         .suggest(&shared::RADIUS, 0.8)
         .suggest(&shared::PITCH, -28.0)
@@ -139,7 +139,7 @@ pub fn mesh(mesh: Mesh) -> Scene {
     let (is_joined, is_plain) = (mesh.0.is_joined, mesh.0.colors.is_empty());
     let is_flat = is_joined && mesh.0.vertices.array_windows().all(|[a, b]| a.z == b.z);
     let shape = Shape::Mesh { mesh: mesh.0, joins_in_order: is_joined };
-    let scene = if is_flat { Scene::of(shape, Repeat::Stands, Vec3::Z) } else { exhibit(shape) };
+    let scene = if is_flat { Scene::of(shape, Repeat::Stands, Vec3::Z) } else { turntable(shape) };
     let scene = if is_joined && is_plain { scene.suggest(&shared::COLOR_BY, ColorBy::Along) } else { scene };
     scene.suggest(&shared::STYLE, style)
 }
@@ -190,7 +190,7 @@ fn of_field(field: Field, repeat: Repeat) -> Scene {
 }
 
 /// Something that stands makes one slow turn, and is seen from a little above.
-fn exhibit(shape: Shape) -> Scene {
+fn turntable(shape: Shape) -> Scene {
     Scene::of(shape, Repeat::Stands, Vec3::Y)
         .suggest(&shared::PITCH, -18.0)
         .suggest(&shared::SPIN, 1.0)

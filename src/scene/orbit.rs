@@ -46,11 +46,11 @@ pub(crate) struct Orbit {
     pub(super) start: DVec3,
     /// 1 for each coordinate that is drawn.
     pub(super) shown: DVec3,
-    survey: OnceLock<Result<Survey>>,
+    survey: OnceLock<Result<SettledOrbit>>,
 }
 
 /// A first stretch of the settled orbit.
-struct Survey {
+struct SettledOrbit {
     step: f64,
     /// Where it begins, with any coordinate that is not drawn.
     start: DVec3,
@@ -78,7 +78,7 @@ impl Orbit {
 
     /// Its density is that of one point.
     pub(super) fn outline(&self) -> Outline {
-        let Ok(Survey { states, .. }) = self.survey() else { return Outline::default() };
+        let Ok(SettledOrbit { states, .. }) = self.survey() else { return Outline::default() };
         let mut points: Vec<_> = states.iter().map(|[point, _]| *point).collect();
         let Density { points: near, edges } = Density::of(&points, &[], size(states) * CORNERS);
         // A rare far swing, which few frames would show, must not shrink all the rest.
@@ -123,11 +123,11 @@ impl Orbit {
         Ok(geometry.with_edges(&edges.collect::<Vec<_>>()))
     }
 
-    fn survey(&self) -> Result<&Survey> {
+    fn survey(&self) -> Result<&SettledOrbit> {
         self.survey.get_or_init(|| self.surveyed()).as_ref().map_err(Error::clone)
     }
 
-    fn surveyed(&self) -> Result<Survey> {
+    fn surveyed(&self) -> Result<SettledOrbit> {
         let step = if self.is_map { 1.0 } else { self.step() };
         let every = |stride: usize| (stride, self.drawn(self.start, step).step_by(stride).take(TRANSIENT + SURVEY));
         // A stiff system takes short steps and long cycles, so it is surveyed in strides.
@@ -162,7 +162,13 @@ impl Orbit {
         let speeds = std::array::from_fn(|share| quantile(speeds.clone(), (share as f64 / 8.0).clamp(0.002, 0.998)));
         let length: f64 = states.array_windows().map(|[[from, _], [to, _]]| from.distance(*to)).sum();
         let start = self.states(self.start, step).nth(TRANSIENT * stride).map_or(self.start, |[point, _]| point);
-        Ok(Survey { step, start, steps_across: size(&states) * (SURVEY * stride) as f64 / length, states, speeds })
+        Ok(SettledOrbit {
+            step,
+            start,
+            steps_across: size(&states) * (SURVEY * stride) as f64 / length,
+            states,
+            speeds,
+        })
     }
 
     /// The fixed step, from a trial whose steps follow how fast the velocity changes along the orbit.
@@ -202,7 +208,7 @@ impl Orbit {
     }
 }
 
-impl Survey {
+impl SettledOrbit {
     /// Its rank by speed, with the slowest first.
     fn tone(&self, velocity: DVec3) -> f32 {
         let speed = velocity.length();

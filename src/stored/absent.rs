@@ -10,9 +10,9 @@ use crate::library::Library;
 /// The extension under which an exported page hands over its scene.
 pub(crate) const SCENE: &str = "scene";
 
-pub(crate) struct Stored<'a>(&'a Path, Option<&'a [u8]>);
+pub(crate) struct RecipeFile<'a>(&'a Path, Option<&'a [u8]>);
 
-impl<'a> Stored<'a> {
+impl<'a> RecipeFile<'a> {
     pub fn at(library: &'a Library, path: &'a Path) -> Self {
         Self(path, library.inputs.handed(path))
     }

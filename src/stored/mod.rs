@@ -8,9 +8,9 @@ use crate::error::{Error, Result};
 use crate::library::Library;
 use crate::{export, limits};
 
-pub(crate) struct Stored<'a>(&'a Path);
+pub(crate) struct RecipeFile<'a>(&'a Path);
 
-impl<'a> Stored<'a> {
+impl<'a> RecipeFile<'a> {
     pub fn at(_: &Library, path: &'a Path) -> Self {
         Self(path)
     }

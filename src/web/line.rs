@@ -9,7 +9,7 @@ use crate::library::Library;
 use crate::parameter::{canonical, name_in};
 use crate::recipe::Recipe;
 use crate::source::{AND, Source, is_a_curve, split};
-use crate::stored::Stored;
+use crate::stored::RecipeFile;
 
 /// It has at least one word.
 #[derive(Clone)]
@@ -40,7 +40,8 @@ impl RecipeLine {
 
     /// The files that it needs next, and that the library lacks. Those may name more.
     pub fn missing(&self, library: &Library) -> Result<Vec<PathBuf>> {
-        let is_missing = |path: &&Path| !Stored::at(library, path).exists() && library.inputs.content(path).is_none();
+        let is_missing =
+            |path: &&Path| !RecipeFile::at(library, path).exists() && library.inputs.content(path).is_none();
         let sources = self.0.split(|word| word == AND).filter_map(<[_]>::first).filter(|word| !is_a_curve(word));
         let files = sources.map(Path::new).filter(|path| path.extension().is_some());
         let files: Vec<_> = files.filter(is_missing).map(Path::to_owned).collect();

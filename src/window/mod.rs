@@ -8,9 +8,9 @@ mod history;
 
 mod playhead;
 
-mod race;
+mod device_chooser;
 
-mod drawer;
+mod renderer;
 
 mod render_thread;
 
@@ -45,6 +45,6 @@ mod texture;
 
 mod shell;
 
-pub(crate) use editor::{Opening, Start};
-pub(crate) use place::Place;
+pub(crate) use editor::{Start, WindowOptions};
+pub(crate) use place::WindowGeometry;
 pub(crate) use shell::run;

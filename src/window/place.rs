@@ -10,14 +10,14 @@ use crate::error::{Error, Result};
 
 /// Written `WIDTH,HEIGHT` or `WIDTH,HEIGHT,X,Y`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Place {
+pub(crate) struct WindowGeometry {
     /// In points.
     size: IVec2,
     /// In pixels. Wayland does not tell.
     corner: Option<IVec2>,
 }
 
-impl Place {
+impl WindowGeometry {
     pub(super) fn of(window: &Window) -> Self {
         let corner = if let WindowPosition::At(corner) = window.position { Some(corner) } else { None };
         Self { size: window.size().as_ivec2(), corner }
@@ -29,20 +29,20 @@ impl Place {
     }
 }
 
-impl Default for Place {
+impl Default for WindowGeometry {
     fn default() -> Self {
         Self { size: IVec2::new(1280, 720), corner: None }
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for WindowGeometry {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{},{}", self.size.x, self.size.y)?;
         self.corner.map_or(Ok(()), |IVec2 { x, y }| write!(formatter, ",{x},{y}"))
     }
 }
 
-impl FromStr for Place {
+impl FromStr for WindowGeometry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -61,7 +61,7 @@ mod tests {
     #[test]
     fn a_place_survives_a_window_and_a_command_line() {
         for text in ["800,600", "800,600,-20,40"] {
-            assert_eq!(Place::of(&text.parse::<Place>().unwrap().window()).to_string(), text);
+            assert_eq!(WindowGeometry::of(&text.parse::<WindowGeometry>().unwrap().window()).to_string(), text);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::channel;
 use std::{env, fs, thread};
 
 use super::document::Document;
-use super::place::Place;
+use super::place::WindowGeometry;
 use super::playhead::Playhead;
 use super::watch::Watch;
 use crate::error::{Error, Result};
@@ -75,10 +75,16 @@ fn build(package: &Path, program: &Path) -> Result<PathBuf> {
 }
 
 /// The rebuilt program, about to carry on where this one stops.
-pub(crate) struct Successor(Box<Command>);
+pub(crate) struct Relaunch(Box<Command>);
 
-impl Successor {
-    pub(super) fn new(program: &Path, document: &Document, playhead: &Playhead, place: Place, device: Device) -> Self {
+impl Relaunch {
+    pub(super) fn new(
+        program: &Path,
+        document: &Document,
+        playhead: &Playhead,
+        place: WindowGeometry,
+        device: Device,
+    ) -> Self {
         let mut recipe = document.recipe.clone();
         recipe.time = Some(playhead.time());
         let mut command = Command::new(program);

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::drawer::{Drawer, Pixels};
+use super::renderer::{Pixels, WindowRenderer};
 use crate::editing::matching_time;
 use crate::error::{Error, Result};
 use crate::library::Library;
@@ -54,7 +54,7 @@ pub(super) struct Rendering {
 struct RenderThread {
     library: Library,
     player: Option<Player>,
-    drawer: Drawer,
+    renderer: WindowRenderer,
 }
 
 /// Starts the thread, which ends when the sender is dropped.
@@ -66,7 +66,7 @@ pub(super) fn start(
 ) -> Sender<Request> {
     let (sender, requests) = channel::<Request>();
     thread::spawn(move || {
-        let mut worker = RenderThread { library, player, drawer: Drawer::on(device) };
+        let mut worker = RenderThread { library, player, renderer: WindowRenderer::on(device) };
         while let Ok(request) = requests.recv() {
             respond(worker.answer(requests.try_iter().last().unwrap_or(request)));
         }
@@ -84,11 +84,11 @@ impl RenderThread {
         let picture = self.player.as_mut().map(|player| {
             guarded(|| {
                 let start = Instant::now();
-                let pixels = self.drawer.draw(&player.frame(time)?, size)?;
+                let pixels = self.renderer.draw(&player.frame(time)?, size)?;
                 Ok(Rendering { pixels, size, took: start.elapsed() })
             })
         });
-        Response { change, picture, gpu_failure: self.drawer.failure.take() }
+        Response { change, picture, gpu_failure: self.renderer.failure.take() }
     }
 
     fn load(&mut self, change: Change, time: f64) -> Result<Changed> {

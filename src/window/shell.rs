@@ -12,10 +12,10 @@ use bevy::winit::{EventLoopProxy, EventLoopProxyWrapper, WinitUserEvent};
 use nannou::prelude::bevy_render::view::Msaa;
 use nannou::prelude::{App, BLACK, Entity, MessageReader, MonitorSelection, UpdateMode, Window, With, World, camera};
 
-use super::editor::{Editor, Ending, Opening};
+use super::editor::{Editor, Ending, WindowOptions};
 use super::keyboard::Keyboard;
-use super::place::Place;
-use super::rebuild::Successor;
+use super::place::WindowGeometry;
+use super::rebuild::Relaunch;
 use super::render_thread::Rendering;
 use super::startup;
 use super::texture::{self, PictureTexture};
@@ -33,7 +33,7 @@ const CAMERA_Z: f32 = 10.0;
 
 /// nannou's callbacks are function pointers, and it hands nothing back, so the state is passed through here.
 static STATE: Mutex<Option<State>> = Mutex::new(None);
-static SUCCESSOR: Mutex<Option<Successor>> = Mutex::new(None);
+static RELAUNCH: Mutex<Option<Relaunch>> = Mutex::new(None);
 static IS_TOLD_TO_QUIT: AtomicBool = AtomicBool::new(false);
 static EVENT_LOOP: OnceLock<EventLoopProxy<WinitUserEvent>> = OnceLock::new();
 
@@ -41,7 +41,7 @@ struct State {
     editor: Editor,
     screen: Screen,
     keyboard: Keyboard,
-    place: Place,
+    place: WindowGeometry,
     on_unsaved: fn(&str),
 }
 
@@ -69,11 +69,16 @@ impl Drop for Closer {
 /// Opens the window, and returns when it closes, with the program that is to take over if it was rebuilt.
 ///
 /// `on_unsaved` is given the command line of the last picture, if that has changes which were not saved.
-pub(crate) fn run(library: Library, opening: Opening, place: Place, on_unsaved: fn(&str)) -> Result<Option<Successor>> {
+pub(crate) fn run(
+    library: Library,
+    options: WindowOptions,
+    place: WindowGeometry,
+    on_unsaved: fn(&str),
+) -> Result<Option<Relaunch>> {
     if EVENT_LOOP.get().is_some() {
         return Err(Error::failure("a program can open only one window"));
     }
-    let (screen, editor) = (Screen::new(opening.browse), Editor::open(library, opening, wake)?);
+    let (screen, editor) = (Screen::new(options.browse), Editor::open(library, options, wake)?);
     *state() = Some(State { editor, screen, keyboard: Keyboard::default(), place, on_unsaved });
     #[cfg(unix)]
     quit_on_signals()?;
@@ -81,7 +86,7 @@ pub(crate) fn run(library: Library, opening: Opening, place: Place, on_unsaved: 
         nannou::app(model).add_plugin(listen_to_keys).add_plugin(texture::plugin).update(update).run()
     });
     close();
-    outcome.map(|()| lock(&SUCCESSOR).take())
+    outcome.map(|()| lock(&RELAUNCH).take())
 }
 
 fn close() {
@@ -89,7 +94,7 @@ fn close() {
     match editor.close(place) {
         Ending::Saved => {}
         Ending::Unsaved(command) => on_unsaved(&command),
-        Ending::Rebuilt(next) => *lock(&SUCCESSOR) = Some(next),
+        Ending::Rebuilt(next) => *lock(&RELAUNCH) = Some(next),
     }
 }
 
@@ -230,7 +235,7 @@ fn toggle_fullscreen(app: &App, window: Entity) {
 fn quit(app: &App, window: Entity) {
     with_world(app, move |world| {
         if let (Some(state), Some(window)) = (state().as_mut(), world.get::<Window>(window)) {
-            state.place = Place::of(window);
+            state.place = WindowGeometry::of(window);
         }
     });
     startup::quitting();

@@ -28,12 +28,12 @@ const GRAIN: f64 = 0.08;
 
 /// Sounds until it is dropped.
 pub(super) struct Speaker {
-    tape: Arc<Mutex<Tape>>,
+    pcm: Arc<Mutex<PcmFile>>,
     _alive: Sender<()>,
 }
 
 /// The decoded song and a place in it. It is in a file, since an hour takes 700 MB.
-struct Tape {
+struct PcmFile {
     file: File,
     /// The next pair of samples to play, and the pair to stop at.
     head: u64,
@@ -45,19 +45,19 @@ struct Tape {
 impl Speaker {
     /// `failed` is told if the song cannot be heard.
     pub fn start(song: PathBuf, failed: impl FnOnce(Error) + Send + 'static) -> Result<Self> {
-        let tape = Arc::new(Mutex::new(Tape::new().map_err(no_room)?));
-        let ((alive, dropped), shared) = (channel(), tape.clone());
+        let pcm = Arc::new(Mutex::new(PcmFile::new().map_err(no_room)?));
+        let ((alive, dropped), shared) = (channel(), pcm.clone());
         thread::spawn(move || play(&song, &shared, &dropped).unwrap_or_else(failed));
-        Ok(Self { tape, _alive: alive })
+        Ok(Self { pcm, _alive: alive })
     }
 
     pub fn follow(&self, time: f64, is_playing: bool) {
-        lock(&self.tape).cue(time, is_playing);
+        lock(&self.pcm).cue(time, is_playing);
     }
 }
 
-fn play(song: &Path, tape: &Arc<Mutex<Tape>>, dropped: &Receiver<()>) -> Result<()> {
-    let _device = open_device(tape.clone()).map_err(|_| Error::failure("there is no sound device"))?;
+fn play(song: &Path, pcm: &Arc<Mutex<PcmFile>>, dropped: &Receiver<()>) -> Result<()> {
+    let _device = open_device(pcm.clone()).map_err(|_| Error::failure("there is no sound device"))?;
     let format = if cfg!(target_endian = "big") { "s16be" } else { "s16le" };
     let mut decoder = ffmpeg::decode_sound(song, RATE as usize, format)?;
     let mut bytes = vec![0; 1 << 16];
@@ -65,14 +65,14 @@ fn play(song: &Path, tape: &Arc<Mutex<Tape>>, dropped: &Receiver<()>) -> Result<
         if dropped.try_recv() == Err(TryRecvError::Disconnected) {
             return Ok(());
         }
-        lock(tape).record(&bytes[..count]).map_err(no_room)?;
+        lock(pcm).record(&bytes[..count]).map_err(no_room)?;
     }
     decoder.finish()?;
     dropped.recv().ok();
     Ok(())
 }
 
-fn open_device(tape: Arc<Mutex<Tape>>) -> MaResult<Device<i16>> {
+fn open_device(pcm: Arc<Mutex<PcmFile>>) -> MaResult<Device<i16>> {
     use Backend::{Alsa, CoreAudio, DSound, Jack, Oss, PulseAudio, Sndio, Wasapi};
     // Left to itself, the library would settle for a device that plays to nobody.
     let backends = [Wasapi, DSound, CoreAudio, Sndio, Oss, PulseAudio, Alsa, Jack];
@@ -82,7 +82,7 @@ fn open_device(tape: Arc<Mutex<Tape>>) -> MaResult<Device<i16>> {
         .context(&context)
         .playback_channels(2)
         .sample_rate(SampleRate::Sr48000)
-        .with_callback(move |_, samples| lock(&tape).play(samples))?;
+        .with_callback(move |_, samples| lock(&pcm).play(samples))?;
     device.device_start()?;
     Ok(device)
 }
@@ -91,7 +91,7 @@ fn no_room(error: io::Error) -> Error {
     Error::failure(format!("the decoded song cannot be kept in the temporary folder ({error})"))
 }
 
-impl Tape {
+impl PcmFile {
     fn new() -> io::Result<Self> {
         Ok(Self { file: tempfile::tempfile()?, head: 0, stop: 0, cued: None })
     }
@@ -130,39 +130,39 @@ mod tests {
     use super::*;
 
     /// Two seconds in which each sample is its own hundredth of a second.
-    fn tape() -> Tape {
-        let (mut tape, samples) = (Tape::new().unwrap(), (0..192_000).map(|sample| (sample / 960) as i16));
-        tape.record(bytemuck::cast_slice(&samples.collect::<Vec<_>>())).unwrap();
-        tape
+    fn pcm() -> PcmFile {
+        let (mut pcm, samples) = (PcmFile::new().unwrap(), (0..192_000).map(|sample| (sample / 960) as i16));
+        pcm.record(bytemuck::cast_slice(&samples.collect::<Vec<_>>())).unwrap();
+        pcm
     }
 
     /// What is heard in each of the next hundredths of a second.
-    fn heard<const N: usize>(tape: &mut Tape) -> [i16; N] {
+    fn heard<const N: usize>(pcm: &mut PcmFile) -> [i16; N] {
         std::array::from_fn(|_| {
             let mut samples = [-1; 960];
-            tape.play(&mut samples);
+            pcm.play(&mut samples);
             samples[0]
         })
     }
 
     #[test]
     fn the_sound_follows_the_playhead_without_stuttering() {
-        let mut tape = tape();
-        tape.cue(0.5, true);
-        assert_eq!(heard(&mut tape), [50, 51]);
-        tape.cue(0.51, true);
-        assert_eq!(heard(&mut tape), [52, 53]);
-        tape.cue(1.99, true);
-        assert_eq!(heard(&mut tape), [199, 0]);
+        let mut pcm = pcm();
+        pcm.cue(0.5, true);
+        assert_eq!(heard(&mut pcm), [50, 51]);
+        pcm.cue(0.51, true);
+        assert_eq!(heard(&mut pcm), [52, 53]);
+        pcm.cue(1.99, true);
+        assert_eq!(heard(&mut pcm), [199, 0]);
     }
 
     #[test]
     fn a_pause_is_silent_and_a_scrub_is_a_grain() {
-        let mut tape = tape();
-        tape.cue(0.5, true);
-        tape.cue(0.51, false);
-        assert_eq!(heard(&mut tape), [0]);
-        tape.cue(1.0, false);
-        assert_eq!(heard(&mut tape), [100, 101, 102, 103, 104, 105, 106, 107, 0]);
+        let mut pcm = pcm();
+        pcm.cue(0.5, true);
+        pcm.cue(0.51, false);
+        assert_eq!(heard(&mut pcm), [0]);
+        pcm.cue(1.0, false);
+        assert_eq!(heard(&mut pcm), [100, 101, 102, 103, 104, 105, 106, 107, 0]);
     }
 }

@@ -10,7 +10,7 @@ use nannou::prelude::bevy_render::view::{create_surfaces, need_surface_configura
 use nannou::prelude::bevy_render::{Render, RenderApp, RenderSystems};
 use nannou::prelude::{App, Extent3d, Handle, Image, Res, ResMut, Resource, TextureDimension, TextureFormat, World};
 
-use super::drawer::{self, Pixels, WINDOW_GPU, WindowGpu};
+use super::renderer::{self, Pixels, WINDOW_GPU, WindowGpu};
 use crate::recipe::Size;
 
 pub(super) struct PictureTexture {
@@ -35,8 +35,8 @@ pub(super) fn plugin(app: &mut bevy::app::App) {
     app.init_resource::<Pending>().add_plugins(ExtractResourcePlugin::<Pending>::default());
     let Some(render_app) = app.get_sub_app_mut(RenderApp) else { return };
     let around_resizing = (
-        drawer::pause.run_if(need_surface_configuration).before(create_surfaces),
-        drawer::resume.after(create_surfaces),
+        renderer::pause.run_if(need_surface_configuration).before(create_surfaces),
+        renderer::resume.after(create_surfaces),
     );
     render_app
         .init_resource::<Pending>()

@@ -2,12 +2,12 @@
 
 mod act;
 mod event;
-mod live;
 mod render_client;
 mod state;
 #[cfg(test)]
 mod tests;
+mod watchers;
 
 pub(super) use act::Action;
 pub(super) use state::{Editor, Ending};
-pub(crate) use state::{Opening, Start};
+pub(crate) use state::{Start, WindowOptions};

@@ -5,8 +5,8 @@ use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use super::event::{Event, EventSender};
-use super::live::Live;
 use super::render_client::RenderClient;
+use super::watchers::Watchers;
 use crate::editing::command_line;
 use crate::error::{Error, Result};
 use crate::formula::Moment;
@@ -19,9 +19,9 @@ use crate::render::Device;
 use crate::window::document::Document;
 use crate::window::exporting::Exporting;
 use crate::window::history::History;
-use crate::window::place::Place;
+use crate::window::place::WindowGeometry;
 use crate::window::playhead::Playhead;
-use crate::window::rebuild::{self, Build, Successor};
+use crate::window::rebuild::{self, Build, Relaunch};
 use crate::window::render_thread::guarded;
 use crate::window::watch::Watch;
 
@@ -29,7 +29,7 @@ use crate::window::watch::Watch;
 const REMARK: Duration = Duration::from_secs(5);
 
 /// How the window starts.
-pub(crate) struct Opening {
+pub(crate) struct WindowOptions {
     /// The name or the file that was asked for.
     pub source: PathBuf,
     pub start: Start,
@@ -52,7 +52,7 @@ pub(crate) enum Ending {
     Saved,
     /// With the command line of the last picture.
     Unsaved(String),
-    Rebuilt(Successor),
+    Rebuilt(Relaunch),
 }
 
 pub(in crate::window) struct Editor {
@@ -72,7 +72,7 @@ pub(in crate::window) struct Editor {
     pub(super) unreadable: Option<Error>,
     remark: Option<(Result<String>, Instant)>,
     device: Device,
-    live: Live,
+    watchers: Watchers,
     pub(super) events: Receiver<Event>,
     _sources: Vec<Watch>,
 }
@@ -81,7 +81,7 @@ impl Editor {
     /// Other threads call `wake` when there is a reason to [`tick`](Self::tick).
     pub fn open(
         library: Library,
-        Opening { source, start, paused, watch, device, .. }: Opening,
+        WindowOptions { source, start, paused, watch, device, .. }: WindowOptions,
         wake: fn(),
     ) -> Result<Self> {
         let (sender, events) = EventSender::new(wake);
@@ -104,7 +104,7 @@ impl Editor {
                 sender.callback(|response| Event::Rendered(Box::new(response))),
             ),
             history: History::new(Document { source, stored, recipe }),
-            live: Live::new(sender),
+            watchers: Watchers::new(sender),
             exports: Vec::new(),
             build: None,
             unreadable: None,
@@ -135,7 +135,7 @@ impl Editor {
         if let Some(size) = size {
             self.render_client.request(&document.recipe, self.playhead.time(), size);
         }
-        if let Err(error) = self.live.follow(document, self.render_client.player(), &self.playhead) {
+        if let Err(error) = self.watchers.follow(document, self.render_client.player(), &self.playhead) {
             self.say(Err(error));
         }
         has_events
@@ -199,7 +199,7 @@ impl Editor {
 
     /// The player's notes, and why its song cannot be heard.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let silence = self.live.silence.iter().map(|reason| format!("playing silently, since {reason}"));
+        let silence = self.watchers.silence.iter().map(|reason| format!("playing silently, since {reason}"));
         silence.chain(self.render_client.notes())
     }
 
@@ -218,10 +218,10 @@ impl Editor {
     }
 
     /// `place` is where the window was.
-    pub fn close(mut self, place: Place) -> Ending {
+    pub fn close(mut self, place: WindowGeometry) -> Ending {
         let ending = match self.rebuilt() {
             Some(program) => {
-                Ending::Rebuilt(Successor::new(program, self.document(), &self.playhead, place, self.device))
+                Ending::Rebuilt(Relaunch::new(program, self.document(), &self.playhead, place, self.device))
             }
             None if self.is_saved() => Ending::Saved,
             None => self.command_line().map_or(Ending::Saved, Ending::Unsaved),
@@ -245,7 +245,7 @@ impl Editor {
             Event::Rendered(response) => self.render_client.receive(*response, &mut self.playhead),
             Event::PresetSaved => self.unreadable = self.reload().err(),
             Event::InputSaved => self.render_client.read_files_again(),
-            Event::Silence(reason) => self.live.silence = Some(reason),
+            Event::Silence(reason) => self.watchers.silence = Some(reason),
             Event::Build(build) => self.build = Some(build),
         }
     }

@@ -2,13 +2,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Action, Editor, Ending, Opening, Start};
+use super::{Action, Editor, Ending, Start, WindowOptions};
 use crate::editing::Edit;
 use crate::prelude::{Params, Scene, Sketch, TAU, curve, polar};
-use crate::window::drawer::Pixels;
 use crate::window::exporting::ExportKind;
 use crate::window::layers::LayerEdit;
-use crate::window::place::Place;
+use crate::window::place::WindowGeometry;
+use crate::window::renderer::Pixels;
 use crate::{Device, Library, Recipe, Size, draw};
 
 fn size() -> Size {
@@ -24,7 +24,7 @@ fn fragile(p: &mut Params) -> Scene {
 fn open(source: impl AsRef<Path>) -> Editor {
     let library = Library::default().with([Sketch::new("fragile", "", fragile)]);
     let start = Start::Checked(library.play(&library.open(&source).unwrap()).unwrap().into());
-    let opening = Opening {
+    let options = WindowOptions {
         source: source.as_ref().into(),
         start,
         browse: false,
@@ -32,7 +32,7 @@ fn open(source: impl AsRef<Path>) -> Editor {
         watch: false,
         device: Device::Cpu,
     };
-    let mut editor = Editor::open(library, opening, || {}).unwrap();
+    let mut editor = Editor::open(library, options, || {}).unwrap();
     next_picture(&mut editor);
     editor
 }
@@ -131,11 +131,11 @@ fn undo_covers_seeds_and_browsing() {
 
 #[test]
 fn only_unsaved_changes_leave_a_command_line() {
-    assert!(matches!(open("rose").close(Place::default()), Ending::Saved));
+    assert!(matches!(open("rose").close(WindowGeometry::default()), Ending::Saved));
     let mut editor = open("rose");
     set(&mut editor, "petals", "7");
     assert!(
-        matches!(editor.close(Place::default()), Ending::Unsaved(line) if line == "starcurve export rose petals=7 --time 0")
+        matches!(editor.close(WindowGeometry::default()), Ending::Unsaved(line) if line == "starcurve export rose petals=7 --time 0")
     );
 }
 
@@ -218,7 +218,7 @@ fn closing_finishes_a_still_and_leaves_nothing_of_a_loop() {
     editor.act(Action::Step(30));
     editor.act(Action::Export(ExportKind::Loop("apng")));
     editor.act(Action::Export(ExportKind::PNG));
-    editor.close(Place::default());
+    editor.close(WindowGeometry::default());
     assert_eq!(Library::default().open(folder.path().join("mine.png")).unwrap().time, Some(0.5));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }

@@ -7,7 +7,7 @@ use nannou::prelude::egui::{self, Context, FocusDirection, LayerId, Popup, Ui, U
 use super::canvas::{self, Canvas};
 use super::command::{Command, CommandList, Overlay};
 use super::gallery::Gallery;
-use super::timeline::{self, Pace};
+use super::timeline::{self, FrameRateMeter};
 use super::widgets::TextField;
 use super::{keys, notices, panel, parameters, theme};
 use crate::window::editor::{Action, Editor};
@@ -21,7 +21,7 @@ pub(in crate::window) struct Screen {
     has_panel: bool,
     overlay: Option<Overlay>,
     gallery: Gallery,
-    pace: Pace,
+    frame_rate: FrameRateMeter,
     /// What the parameters are being searched for.
     query: String,
     /// Whether a text field or a menu had the keyboard in the last pass. The Esc that leaves it is not ours either.
@@ -46,7 +46,7 @@ impl Screen {
             has_panel: true,
             overlay: browse.then_some(Overlay::Gallery),
             gallery: Gallery::default(),
-            pace: Pace::default(),
+            frame_rate: FrameRateMeter::default(),
             query: String::new(),
             was_typing: false,
             is_styled: false,
@@ -55,7 +55,7 @@ impl Screen {
 
     /// Notes that a picture has come, which took so long to render.
     pub fn count_frame(&mut self, took: Duration) {
-        self.pace.count(took);
+        self.frame_rate.count(took);
     }
 
     pub fn show(&mut self, context: &Context, editor: &mut Editor, presses: Vec<Press>) -> Shown {
@@ -96,7 +96,7 @@ impl Screen {
         let has_panel = self.has_panel && is_roomy;
         if has_panel {
             panel::show(ui, editor, &mut self.query, commands);
-            timeline::show(ui, &editor.playhead, &editor.key_times(), &self.pace, commands);
+            timeline::show(ui, &editor.playhead, &editor.key_times(), &self.frame_rate, commands);
         }
         let room = ui.available_rect_before_wrap();
         if is_roomy {

@@ -13,13 +13,13 @@ use crate::window::playhead::Playhead;
 
 /// How fast pictures are coming.
 #[derive(Default)]
-pub(super) struct Pace {
+pub(super) struct FrameRateMeter {
     /// Of those in the last second.
     arrivals: VecDeque<Instant>,
     took: Duration,
 }
 
-impl Pace {
+impl FrameRateMeter {
     pub fn count(&mut self, took: Duration) {
         self.arrivals.retain(|arrival| arrival.elapsed() < Duration::from_secs(1));
         self.arrivals.push_back(Instant::now());
@@ -28,7 +28,13 @@ impl Pace {
 }
 
 /// `keys` are the times of those to mark.
-pub(super) fn show(ui: &mut Ui, playhead: &Playhead, keys: &[f64], pace: &Pace, commands: &mut CommandList) {
+pub(super) fn show(
+    ui: &mut Ui,
+    playhead: &Playhead,
+    keys: &[f64],
+    frame_rate: &FrameRateMeter,
+    commands: &mut CommandList,
+) {
     Panel::bottom("timeline").exact_size(48.0).resizable(false).frame(section(8)).show_inside(ui, |ui| {
         ui.horizontal_centered(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -39,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, playhead: &Playhead, keys: &[f64], pace: &Pace, 
             ui.add_space(8.0);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 12.0;
-                readout(ui, playhead, pace);
+                readout(ui, playhead, frame_rate);
                 let share = (playhead.time() / playhead.span()).min(1.0) as f32;
                 let track = ui.available_rect_before_wrap().shrink2(vec2(5.0, 0.0));
                 let scrubbed = ui.scope_builder(UiBuilder::new().id("scrub".into()), |ui| {
@@ -63,13 +69,13 @@ pub(super) fn show(ui: &mut Ui, playhead: &Playhead, keys: &[f64], pace: &Pace, 
 }
 
 /// Its width does not change as it counts, or the track beside it would shake.
-fn readout(ui: &mut Ui, playhead: &Playhead, pace: &Pace) {
+fn readout(ui: &mut Ui, playhead: &Playhead, frame_rate: &FrameRateMeter) {
     let rate = match playhead.is_playing() {
-        true => format!("{} fps", pace.arrivals.len()),
+        true => format!("{} fps", frame_rate.arrivals.len()),
         false => format!("#{}", playhead.frame()),
     };
     let rate = ui.label(RichText::new(format!("{rate:>7}")).monospace().color(FAINT));
-    rate.on_hover_text(format!("The last picture took {:.1} ms to render", pace.took.as_secs_f64() * 1000.0));
+    rate.on_hover_text(format!("The last picture took {:.1} ms to render", frame_rate.took.as_secs_f64() * 1000.0));
     let span = format!("{:.2}", playhead.span());
     let time = format!("{:width$.2} / {span} s", playhead.time(), width = span.len());
     ui.label(RichText::new(time).monospace().color(TEXT));

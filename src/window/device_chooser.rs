@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-/// They race again once a frame's cost has grown or shrunk by this factor, which takes another scene or another size.
+/// Both are timed again once a frame's cost has changed by this factor, which takes another scene or another size.
 const CHANGE: u32 = 2;
 /// A GPU that needs less keeps up with any screen, so there is nothing to gain by trying the CPU.
 const QUICK: Duration = Duration::from_millis(4);
 
 #[derive(Default)]
-pub(super) struct Race {
+pub(super) struct DeviceChooser {
     pub is_on_gpu: bool,
     /// The last frame's time, if that was on the same device.
     last: Option<Duration>,
@@ -17,7 +17,7 @@ pub(super) struct Race {
     is_a_trial: bool,
 }
 
-impl Race {
+impl DeviceChooser {
     /// Notes a frame's time, and chooses the device for the next.
     pub fn note(&mut self, took: Duration) {
         // The lesser of two leaves out the frame that compiles shaders and fills caches.
@@ -44,10 +44,10 @@ mod tests {
     use super::*;
 
     /// The device of each frame, from their milliseconds on the CPU and on the GPU.
-    fn devices(race: &mut Race, frames: &[[u64; 2]]) -> String {
+    fn devices(chooser: &mut DeviceChooser, frames: &[[u64; 2]]) -> String {
         let draw = |times: &[u64; 2]| {
-            let device = usize::from(race.is_on_gpu);
-            race.note(Duration::from_millis(times[device]));
+            let device = usize::from(chooser.is_on_gpu);
+            chooser.note(Duration::from_millis(times[device]));
             ['c', 'G'][device]
         };
         frames.iter().map(draw).collect()
@@ -55,11 +55,11 @@ mod tests {
 
     #[test]
     fn the_quicker_device_keeps_the_work_until_the_scene_changes() {
-        let race = &mut Race::default();
-        assert_eq!(devices(race, &[[20, 0], [20, 0], [20, 900], [20, 8], [20, 8], [20, 200], [20, 9]]), "ccGGGGG");
-        assert_eq!(devices(race, &[[30, 60]; 7]), "GGccccc");
-        assert_eq!(devices(race, &[[100, 150]; 7]), "ccGGccc");
-        assert_eq!(devices(race, &[[10, 5]; 5]), "cGGGG");
-        assert_eq!(devices(race, &[[3, 1]; 5]), "GGGGG");
+        let chooser = &mut DeviceChooser::default();
+        assert_eq!(devices(chooser, &[[20, 0], [20, 0], [20, 900], [20, 8], [20, 8], [20, 200], [20, 9]]), "ccGGGGG");
+        assert_eq!(devices(chooser, &[[30, 60]; 7]), "GGccccc");
+        assert_eq!(devices(chooser, &[[100, 150]; 7]), "ccGGccc");
+        assert_eq!(devices(chooser, &[[10, 5]; 5]), "cGGGG");
+        assert_eq!(devices(chooser, &[[3, 1]; 5]), "GGGGG");
     }
 }

@@ -10,7 +10,7 @@ use crate::window::playhead::Playhead;
 use crate::window::speaker::Speaker;
 use crate::window::watch::Watch;
 
-pub(super) struct Live {
+pub(super) struct Watchers {
     /// Why the song cannot be heard.
     pub silence: Option<Error>,
     sender: EventSender,
@@ -26,7 +26,7 @@ struct Keyed<Key, T> {
     value: Option<T>,
 }
 
-impl Live {
+impl Watchers {
     pub fn new(sender: EventSender) -> Self {
         Self { silence: None, sender, preset: Keyed::NONE, inputs: Vec::new(), speaker: Keyed::NONE }
     }

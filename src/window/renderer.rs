@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use wgpu::{ErrorFilter, Texture, TextureFormat, TextureUsages};
 
-use super::race::Race;
+use super::device_chooser::DeviceChooser;
 use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::parameter::Background;
@@ -33,12 +33,12 @@ pub(super) enum Pixels {
 }
 
 #[derive(Default)]
-pub(super) struct Drawer {
+pub(super) struct WindowRenderer {
     device: Device,
     cpu: Renderer,
     gpu: Option<GpuRenderer>,
     texture: Option<Texture>,
-    race: Race,
+    chooser: DeviceChooser,
     /// Why the CPU has just taken over.
     pub failure: Option<Error>,
 }
@@ -53,7 +53,7 @@ pub(super) fn resume() {
     IS_PAUSED.store(false, SeqCst);
 }
 
-fn leave_to_submit() -> MutexGuard<'static, ()> {
+fn submit_lock() -> MutexGuard<'static, ()> {
     loop {
         if let Some(guard) = Some(lock(&SUBMITTING)).filter(|_| !IS_PAUSED.load(SeqCst)) {
             return guard;
@@ -62,7 +62,7 @@ fn leave_to_submit() -> MutexGuard<'static, ()> {
     }
 }
 
-impl Drawer {
+impl WindowRenderer {
     pub fn on(device: Device) -> Self {
         Self { device, ..Self::default() }
     }
@@ -74,7 +74,7 @@ impl Drawer {
             return self.on_cpu(frame, size);
         };
         let start = Instant::now();
-        let pixels = if self.race.is_on_gpu || self.device == Device::Gpu {
+        let pixels = if self.chooser.is_on_gpu || self.device == Device::Gpu {
             self.on_gpu(gpu, frame, size).or_else(|failure| {
                 *self = Self { failure: Some(failure), ..Self::on(Device::Cpu) };
                 self.on_cpu(frame, size)
@@ -82,7 +82,7 @@ impl Drawer {
         } else {
             self.on_cpu(frame, size)
         };
-        self.race.note(start.elapsed());
+        self.chooser.note(start.elapsed());
         pixels
     }
 
@@ -96,7 +96,7 @@ impl Drawer {
     }
 
     fn on_gpu(&mut self, WindowGpu { device, queue, .. }: &WindowGpu, frame: &Frame, size: Size) -> Result<Pixels> {
-        let _leave = leave_to_submit();
+        let _lock = submit_lock();
         // Without these, an error would be Bevy's, and would close the window.
         let scopes = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory]
             .map(|it| device.push_error_scope(it));
