@@ -32,6 +32,7 @@ mod safety;
 mod shapes;
 mod sky;
 mod small_files;
+mod stacks;
 mod stardust;
 mod stored;
 mod structure;

@@ -4,19 +4,11 @@ use std::cell::Cell;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 use serde_json::Value;
 use starcurve::prelude::{Mesh, Params, Scene, Sketch, mesh};
 use starcurve::{Export, Library, Parameter, Progress, Recipe};
 
-use crate::support::{Folder, change, draw, film, on_every_layer, play};
-
-/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer or another run.
-fn seeded(cases: u32) -> ProptestConfig {
-    let config =
-        ProptestConfig { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() };
-    proptest::test_runner::contextualize_config(config)
-}
+use crate::support::{Folder, change, draw, film, on_every_layer, play, seeded};
 
 fn names() -> impl Strategy<Value = &'static str> {
     select(Library::default().entries().map(|entry| entry.name).collect::<Vec<_>>())

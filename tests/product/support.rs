@@ -5,6 +5,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use starcurve::prelude::{DVec2, dvec2};
 use starcurve::{Library, Pixel, Player, Recipe, Renderer, Size};
 use tempfile::TempDir;
@@ -290,4 +291,11 @@ pub fn without_alpha(rgba: &[u8]) -> Vec<u8> {
 /// Whether this run is to write the reference images and the generated pages again.
 pub fn is_updating() -> bool {
     std::env::var_os("STARCURVE_UPDATE").is_some()
+}
+
+/// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer or another run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let config =
+        ProptestConfig { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() };
+    proptest::test_runner::contextualize_config(config)
 }
