@@ -1,4 +1,4 @@
-//! The shape of the source: no circle of imports, one type for each name, and an engine with no input or output.
+//! The shape of the source: modules in order, no circle of imports, one type for each name, and an engine with no input or output.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -11,8 +11,21 @@ use crate::support::root;
 /// The path of a module from the crate's root.
 type Module = Vec<String>;
 
-const ENGINE: [&str; 10] =
-    ["formula", "parameter", "recipe", "scene", "input", "sketch", "frame", "program", "player", "camera"];
+/// The top modules, each with the number of its row in the table of `docs/design.md`.
+fn rows() -> BTreeMap<String, usize> {
+    let design = fs::read_to_string(root().join("docs/design.md")).unwrap();
+    let table = design.lines().skip_while(|line| !line.starts_with("| module")).take_while(|line| !line.is_empty());
+    let names = |(row, line): (usize, &str)| {
+        let quoted = line.split('|').nth(1).unwrap().split('`').skip(1).step_by(2);
+        quoted.map(|name| (name.to_owned(), row)).collect::<Vec<_>>()
+    };
+    table.enumerate().flat_map(names).collect()
+}
+
+/// A file's text, up to its tests.
+fn code(text: &str) -> &str {
+    text.split("#[cfg(test)]\nmod tests {").next().unwrap()
+}
 
 /// The text of each file, but for those that hold only tests.
 fn sources(folder: &Path, module: &[String], found: &mut BTreeMap<Module, String>) {
@@ -84,6 +97,21 @@ fn no_files_import_each_other_in_a_circle() {
 }
 
 #[test]
+fn a_module_uses_only_those_above_it_in_the_docs() {
+    let (rows, mut upwards) = (rows(), BTreeSet::new());
+    for (module, text) in all_sources().iter().filter(|(module, _)| !module.is_empty()) {
+        let lines = code(text).lines().filter(|line| !line.trim_start().starts_with("//"));
+        for path in lines.flat_map(|line| line.split("crate::").skip(1)) {
+            let used = path.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
+            if rows.get(used).is_some_and(|row| *row > rows[&module[0]]) {
+                upwards.insert(format!("{} uses {used}", module.join("::")));
+            }
+        }
+    }
+    assert!(rows.len() > 20 && upwards.is_empty(), "{upwards:?}");
+}
+
+#[test]
 fn a_shared_type_has_a_name_of_its_own() {
     let mut homes = BTreeMap::<String, Vec<String>>::new();
     // A file that stands in for another repeats its names.
@@ -104,11 +132,11 @@ fn a_shared_type_has_a_name_of_its_own() {
 
 #[test]
 fn the_engine_opens_no_file_and_reads_no_clock() {
-    let is_engine = |module: &Module| module.first().is_some_and(|top| ENGINE.contains(&&**top) || top == "render");
+    let rows = rows();
+    let is_engine = |module: &Module| module.first().is_some_and(|top| rows[top] <= rows["render"]);
     for (module, text) in all_sources().iter().filter(|(module, _)| is_engine(module)) {
-        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         for word in ["std::fs", "std::process", "std::env", "Instant", "SystemTime", "crate::system"] {
-            assert!(!code.contains(word), "{} has {word}", module.join("::"));
+            assert!(!code(text).contains(word), "{} has {word}", module.join("::"));
         }
     }
 }
