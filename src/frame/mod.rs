@@ -9,7 +9,7 @@ pub(crate) use layer::{FrameLayer, Look, Slice, Substance};
 pub(crate) use snapshot::{Lens, Motion, Snapshot, Stardust, Tunnel, Viewpoint};
 
 use crate::parameter::Background;
-use crate::parameter::shared::{Blend, Style, Tiling};
+use crate::parameter::shared::{Blend, Tiling};
 
 /// One moment of a recipe, ready to be drawn at any size. It is cheap to clone and to send to another thread.
 #[derive(Clone, Debug)]
@@ -52,8 +52,7 @@ impl Frame {
     pub(crate) fn for_a_pen(&self) -> Self {
         let mut frame = self.clone();
         frame.layers.retain(|FrameLayer { look, slice, .. }| {
-            look.substance == Substance::Marks
-                && (slice.index == 0 || matches!(look.style, Style::Dots | Style::Squares))
+            look.substance == Substance::Marks && (slice.index == 0 || look.style.has_only_dots())
         });
         for FrameLayer { look, now, .. } in &mut frame.layers {
             look.darkest = 0.0;

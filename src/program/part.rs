@@ -88,9 +88,7 @@ impl PartProgram {
         let usual = if is_fitted { Finish::Dust } else { Finish::Beads };
         let finish = (part.repeat == Repeat::Tunnel).then(|| r.get_or(&shared::FINISH, usual)).transpose()?;
         let placement = match shape {
-            Shape::Drawing(_) if matches!(style, Style::Dots | Style::Squares) && r.get(&shared::FILL)? => {
-                DotPlacement::Area
-            }
+            Shape::Drawing(_) if style.has_only_dots() && r.get(&shared::FILL)? => DotPlacement::Area,
             Shape::Drawing(_) => DotPlacement::Outlines,
             _ => DotPlacement::Curve,
         };
@@ -138,8 +136,7 @@ impl PartProgram {
         let scatter = stardust(is_near && style.has_dots(), &shared::SCATTER, dots.map(|it| it.scatter))?;
         let turbulence = stardust(is_near, &shared::TURBULENCE, dots.map(|it| it.turbulence))?;
         let is_one_piece = matches!(repeat, Repeat::Stands | Repeat::Tunnel) && !part.pose.is_at_the_eye;
-        let disperse =
-            number(r, is_one_piece && matches!(style, Style::Dots | Style::Squares), &shared::DISPERSE, None)?;
+        let disperse = number(r, is_one_piece && style.has_only_dots(), &shared::DISPERSE, None)?;
         let (mut trim, mut head) = (None, Number::ZERO);
         if has_marks && is_one_piece && (shape.is_a_path() || is_an_orbit || style.has_lines()) {
             let ends = [r.get(&shared::START)?, r.get(&shared::END)?];
@@ -154,10 +151,7 @@ impl PartProgram {
             color_by,
             is_fitted,
             has_lens,
-            flows: is_an_orbit
-                || (shape.is_a_path()
-                    && placement != DotPlacement::Area
-                    && matches!(style, Style::Dots | Style::Squares)),
+            flows: is_an_orbit || (shape.is_a_path() && placement != DotPlacement::Area && style.has_only_dots()),
             is_filled: placement == DotPlacement::Area,
             sparks: number(r, is_an_orbit, &shared::SPARKS, None)?,
             stream,
@@ -272,7 +266,7 @@ impl PartProgram {
                 metering::keep_brightness(style, matches!(part.shape, Shape::Field(_)), metrics_of(designed)?, metrics)
             }
             (Shape::Orbit(_), _) => metering::orbit(coverage * metrics.count * tunnel.rings.max(1) as f64),
-            (Shape::Curve(_) | Shape::Drawing(_), Some(designed)) if matches!(style, Style::Dots | Style::Squares) => {
+            (Shape::Curve(_) | Shape::Drawing(_), Some(designed)) if style.has_only_dots() => {
                 metering::limit_curve(metrics_of(designed)?, metrics)
             }
             _ => (coverage * f64::from(light)).recip().min(1.0),

@@ -2,7 +2,7 @@
 
 use crate::camera::Camera;
 use crate::frame::{FrameLayer, Substance};
-use crate::parameter::shared::{ColorBy, Style};
+use crate::parameter::shared::ColorBy;
 
 /// What draws a frame. One that is all round is always the CPU's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub(super) fn large_fields(camera: &Camera) -> Vec<usize> {
             || now.tunnel.falloff.is_some()
             || now.geometry.track.is_some()
             || (now.geometry.dust.is_some() && look.dust > 0.0);
-        is_sharp && !is_moved && matches!(look.style, Style::Dots | Style::Squares) && look.color_by != ColorBy::File
+        is_sharp && !is_moved && look.style.has_only_dots() && look.color_by != ColorBy::File
     };
     let is_large =
         |layer: usize| camera.frame.layers[layer].now.geometry.points.len() * camera.placements[layer].len() >= LARGE;

@@ -49,6 +49,10 @@ impl Style {
     pub fn has_lines(self) -> bool {
         matches!(self, Self::Lines | Self::Nodes)
     }
+
+    pub fn has_only_dots(self) -> bool {
+        matches!(self, Self::Dots | Self::Squares)
+    }
 }
 
 /// A layer's points, and the paths or triangles that its style draws between them.

@@ -1,4 +1,4 @@
-//! Random numbers that are the same on every platform and in every release.
+//! Random numbers whose bits are the same on every platform and in every release.
 
 use std::f64::consts::TAU;
 use std::ops::Range;

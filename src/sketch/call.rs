@@ -26,7 +26,7 @@ pub(crate) struct Call {
     pub notes: Vec<String>,
     reads_phase: bool,
     moment: Moment,
-    /// Those that it could have read. A formula's `e` is a parameter only once it has a value.
+    /// Those that it could have read. A formula's helper is a parameter only once the recipe gives it a value.
     offered: Vec<String>,
 }
 

@@ -1,7 +1,8 @@
 //! The window of `starcurve run`.
 //!
 //! The [`editor`] holds the state and takes actions, and knows no screen. [`ui`] shows it with egui and turns input
-//! into actions, and [`shell`] puts both in a nannou window. Slow work is on threads, which report to the editor.
+//! into actions, and [`shell`] puts both in a nannou window. Frames, exports and builds are on threads,
+//! which report to the editor.
 
 // Each module imports only from those above it.
 mod history;
