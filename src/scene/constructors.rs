@@ -118,8 +118,9 @@ pub fn surface<P: Point>(
 /// The same for a typed function, in which z is up.
 pub(crate) fn surface_of(ranges: [Range<f64>; 2], function: Function) -> Scene {
     let (cost, axes) = (function.cost, Some(Axes::MATHEMATICAL));
-    let surface = Surface { cost, axes, ..Surface::new(ranges, move |u, v| function.at(DVec3::new(u, v, 0.0))) };
-    turntable(Shape::Surface(surface))
+    let mut surface = Surface { cost, axes, ..Surface::new(ranges, move |u, v| function.at(DVec3::new(u, v, 0.0))) };
+    let note = surface.cut_off_poles().then(|| "the surface is cut off where it runs far from the rest".to_owned());
+    Scene { notes: note.into_iter().collect(), ..turntable(Shape::Surface(surface)) }
         .suggest(&shared::COUNT, 90_000.0)
         .suggest(&shared::RADIUS, 0.8)
         .suggest(&shared::PITCH, -28.0)

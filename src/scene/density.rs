@@ -12,7 +12,7 @@ const IN_CELL: usize = 16;
 /// billion points reaches that.
 const FAR: f64 = 4.0;
 /// Outliers are left out only if one is so many times as far that the rest would be a spot.
-const VERY_FAR: f64 = 16.0;
+pub(super) const VERY_FAR: f64 = 16.0;
 
 /// How much of the picture a shape's marks cover around a typical point, in the shape's own coordinates.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,9 +58,7 @@ impl Density {
 /// A catalogue puts a star of unknown distance very far off, and a scan has stray echoes. Fitted whole, either would
 /// be one spot.
 pub(super) fn without_outliers(points: &[DVec3]) -> Vec<DVec3> {
-    let samples = sample(points);
-    let middle = DVec3::from([0, 1, 2].map(|axis| quantile(samples.iter().map(|point| point[axis]).collect(), 0.5)));
-    let bulk = quantile(samples.iter().map(|point| point.distance(middle)).collect(), 0.875);
+    let (middle, bulk) = bulk_of(points);
     // A path, such as a spiral, gets far in small steps, and is all one shape.
     let leaps = |[before, point]: [&DVec3; 2]| {
         let farther = before.distance(middle).max(point.distance(middle));
@@ -68,6 +66,13 @@ pub(super) fn without_outliers(points: &[DVec3]) -> Vec<DVec3> {
     };
     let has_outliers = bulk > 0.0 && points.array_windows().map(<[_; 2]>::each_ref).any(leaps);
     points.iter().copied().filter(|point| !has_outliers || point.distance(middle) <= FAR * bulk).collect()
+}
+
+/// The median of some finite points, and the distance from it within which seven eighths of them lie.
+pub(super) fn bulk_of(points: &[DVec3]) -> (DVec3, f64) {
+    let samples = sample(points);
+    let middle = DVec3::from([0, 1, 2].map(|axis| quantile(samples.iter().map(|point| point[axis]).collect(), 0.5)));
+    (middle, quantile(samples.iter().map(|point| point.distance(middle)).collect(), 0.875))
 }
 
 /// Picked at steps of the golden ratio, which no order in a file keeps in step with.

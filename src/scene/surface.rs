@@ -6,14 +6,21 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::axes::Axes;
+use super::density::{VERY_FAR, bulk_of};
 use super::fit::{Fit, Outline};
 use super::geometry::{Geometry, Sample};
 use super::mesh_data::MeshData;
+use super::point::evenly;
 use super::repeat::TILE;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::parallel::*;
 use crate::parameter::shared::Style;
+
+/// The points that a surface is fitted by.
+const OUTLINE: usize = 4096;
+/// One with a pole is cut off so many times as far from its middle as the bulk of it reaches.
+const KEPT: f64 = 1.5;
 
 pub(crate) struct Surface {
     /// Of two numbers that each run from 0 to 1.
@@ -31,12 +38,28 @@ impl Surface {
         Self { function: Box::new(move |across, up| function(at(&u, across), at(&v, up))), cost: 1, axes: None }
     }
 
+    /// Leaves out what runs off towards a pole, since the rest would be fitted into a spot. Says whether there is any.
+    pub(super) fn cut_off_poles(&mut self) -> bool {
+        // No two of these share a row or a column, so some come far nearer to a pole than a grid's would.
+        let places = (0..OUTLINE).into_par_iter().with_min_len(1024).map(|index| (evenly(index, OUTLINE) + 1.0) / 2.0);
+        let mut points: Vec<_> = places.map(|place| (self.function)(place.x, place.y)).collect();
+        points.retain(|point| point.is_finite());
+        let (middle, bulk) = bulk_of(&points);
+        let has_poles = bulk > 0.0 && points.iter().any(|point| point.distance(middle) > VERY_FAR * bulk);
+        if has_poles {
+            let whole = std::mem::replace(&mut self.function, Box::new(|_, _| DVec3::NAN));
+            let is_kept = move |point: &DVec3| (*point - middle).abs().max_element() <= KEPT * bulk;
+            self.function = Box::new(move |u, v| Some(whole(u, v)).filter(is_kept).unwrap_or(DVec3::NAN));
+        }
+        has_poles
+    }
+
     pub(super) fn build(&self, sample: &Sample, fit: &Fit) -> Result<Geometry> {
         self.mesh(sample.count).build(sample.style, |vertex| sample.axes * fit.place(vertex, sample.is_fitted))
     }
 
     pub(super) fn outline(&self) -> Outline {
-        let points = self.mesh(4096).vertices;
+        let points = self.mesh(OUTLINE).vertices;
         let size = points.iter().map(|point| point.distance(points[0])).fold(0.0, f64::max);
         let is_closed = [0.13, 0.47, 0.79]
             .into_iter()

@@ -187,3 +187,15 @@ fn a_letter_that_gets_a_value_later_is_noticed() {
     let revised = player.revised(&player.recipe().clone().with("k", 3)).unwrap();
     assert!(revised.parameters().iter().any(|parameter| parameter.name() == "k"));
 }
+
+#[test]
+fn a_pole_does_not_shrink_a_surface_to_a_spot() {
+    let folder = Folder::new();
+    for (surface, has_pole) in [("tan(x) y", true), ("1/x + 0y", true), ("1/(x^2 + y^2)", true), ("x^2 - y^2", false)] {
+        let line = format!("formula 'z = {surface}' count=3000 stars=0 pitch=0 spin=0 projection=orthographic");
+        let widest = folder.rows(&line).iter().map(|row| row.place().x.abs()).fold(0.0, f64::max);
+        assert!(widest > 100.0, "{surface}: {widest}");
+        let notes = folder.notes(&format!("export {line} --size 8x8 -o a.png --force"));
+        assert_eq!(notes.contains("cut off"), has_pole, "{surface}");
+    }
+}
