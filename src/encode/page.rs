@@ -19,7 +19,7 @@ const BLANK: &str = "%%%";
 /// A template that `web` has built, filled in. `carried` is the recipe that reopens it.
 pub(crate) fn page(template: &str, player: &Player, carried: &Recipe, title: &str) -> Result<String> {
     let (recipe, shapes) = player.without_files(carried)?;
-    let scene = postcard::to_allocvec(&(recipe.to_toml(), shapes)).map_err(Error::failure)?;
+    let scene = postcard::to_vec(&(recipe.to_toml(), shapes)).map_err(Error::failure)?;
     let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
     let scene = gzip.write_all(&scene).and_then(|()| gzip.finish()).map_err(Error::failure)?;
     let filling = [escape(title).into_owned(), escape(carried.to_toml()).into_owned(), BASE64_STANDARD.encode(scene)];
