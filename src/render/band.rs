@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x4, f32x16, i32x4, prelude::*, u8x64};
-use glam::{IVec2, IVec4, Vec2, Vec4};
+use fearless_simd::{f32x4, f32x16, i32x4, prelude::*};
+use glam::{IVec2, Vec2, Vec4};
+
+use super::cell::{CELL, Cell, CellRun};
 
 /// Rows in a band.
 pub(super) const ROWS: usize = 16;
-/// The side of the square of pixels that one vector holds a number for.
-pub(super) const CELL: usize = 4;
 
 /// Four pixels side by side, on a cache line of their own.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -37,13 +37,6 @@ pub(super) struct Band {
     occluded: Range<i32>,
 }
 
-/// Four pixels in each of four rows. In one that follows a line, each row starts at a column of its own.
-#[derive(Clone, Copy)]
-pub(super) struct Cell {
-    pub top: i32,
-    pub lefts: IVec4,
-}
-
 /// A mark within one cell, whose weights are those of its columns times those of its rows.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -54,47 +47,10 @@ pub(super) struct Speck {
     pub corner: IVec2,
 }
 
-impl From<IVec2> for Cell {
-    #[inline(always)]
-    fn from(corner: IVec2) -> Self {
-        Self { top: corner.y, lefts: IVec4::splat(corner.x) }
-    }
-}
-
-/// The centres of a cell's pixels from its corner. The lanes run down each column in turn.
-#[inline(always)]
-pub(super) fn cell_centres<S: Simd>(simd: S) -> [f32x16<S>; 2] {
-    [f32x16::from_fn(simd, |lane| (lane / CELL) as f32 + 0.5), f32x16::from_fn(simd, |lane| (lane % CELL) as f32 + 0.5)]
-}
-
-/// One lane of each block of four, in all four of that block's lanes.
-#[inline(always)]
-fn spread<S: Simd, const LANE: usize>(blocks: f32x16<S>) -> f32x16<S> {
-    let bytes = const {
-        let (mut bytes, mut byte) = ([0; 64], 0);
-        while byte < 64 {
-            bytes[byte] = (LANE * 4 + byte % 4) as u8;
-            byte += 1;
-        }
-        bytes
-    };
-    blocks.swizzle_dyn_within_blocks(u8x64::load_array(blocks.simd, bytes))
-}
-
 /// The whole parts of four numbers. This is one instruction, where a cast is several for each.
 #[inline(always)]
 pub(super) fn whole<S: Simd>(simd: S, numbers: Vec4) -> [i32; 4] {
     f32x4::load_array(simd, numbers.to_array()).to_int::<i32x4<S>>().to_array()
-}
-
-#[inline(always)]
-fn add_row<S: Simd, const N: usize, const ROW: usize>(pixels: &mut [Vec4], inks: [(f32x16<S>, f32x16<S>); N]) {
-    let pixels = bytemuck::cast_slice_mut(pixels);
-    let mut sum = f32x16::from_slice(inks[0].0.simd, pixels);
-    for (weights, color) in inks {
-        sum = spread::<S, ROW>(weights).mul_add(color, sum);
-    }
-    sum.store_slice(pixels);
 }
 
 impl Band {
@@ -165,17 +121,25 @@ impl Band {
         }
     }
 
-    /// Adds colours to a cell, each weighted for each pixel.
+    /// Some cells side by side, which are about to be drawn on.
     #[inline(always)]
-    pub fn stamp<S: Simd, const N: usize>(&mut self, cell: Cell, inks: [(f32x16<S>, f32x16<S>); N]) {
-        if !self.is_full {
-            self.note(cell.top, cell.lefts.to_array());
+    pub fn run(&mut self, first: Cell, cells: usize) -> CellRun<'_> {
+        let (Cell { top, lefts }, length) = (first, cells * CELL);
+        for step in (0..length as i32).step_by(CELL) {
+            if self.is_full {
+                break;
+            }
+            self.note(top, (lefts + step).to_array());
         }
-        let ([a, b, c, d], pixels) = (self.rows_of(cell), self.pixels());
-        add_row::<S, N, 0>(&mut pixels[a..a + CELL], inks);
-        add_row::<S, N, 1>(&mut pixels[b..b + CELL], inks);
-        add_row::<S, N, 2>(&mut pixels[c..c + CELL], inks);
-        add_row::<S, N, 3>(&mut pixels[d..d + CELL], inks);
+        let is_occluded = self.has_faces()
+            && lefts.x.min(lefts.w) < self.occluded.end
+            && lefts.x.max(lefts.w) + length as i32 > self.occluded.start;
+        let [a, b, c, d] = self.rows_of(first);
+        let (rest, fourth) = bytemuck::cast_slice_mut::<_, Vec4>(&mut self.light).split_at_mut(d);
+        let (rest, third) = rest.split_at_mut(c);
+        let (rest, second) = rest.split_at_mut(b);
+        let light = [&mut rest[a..][..length], &mut second[..length], &mut third[..length], &mut fourth[..length]];
+        CellRun::new(light, is_occluded.then_some((&self.occluders, [a, b, c, d])))
     }
 
     #[inline(always)]
@@ -198,29 +162,6 @@ impl Band {
     #[inline(always)]
     pub fn has_faces(&self) -> bool {
         !self.occluded.is_empty()
-    }
-
-    /// Whether a face may be in front of a cell.
-    #[inline(always)]
-    pub fn is_occluded(&self, Cell { lefts, .. }: Cell) -> bool {
-        self.has_faces()
-            && lefts.x.min(lefts.w) < self.occluded.end
-            && lefts.x.max(lefts.w) + CELL as i32 > self.occluded.start
-    }
-
-    /// How much of a mark at some nearness the faces let through, for each pixel of a cell.
-    #[inline(always)]
-    pub fn unhidden<S: Simd>(&self, cell: Cell, nearness: f32x16<S>) -> f32x16<S> {
-        let (simd, mut rows) = (nearness.simd, [[Vec2::ZERO; CELL]; CELL]);
-        for (row, first) in rows.iter_mut().zip(self.rows_of(cell)) {
-            row.copy_from_slice(&self.occluders[first..first + CELL]);
-        }
-        let (mut occluders, mut covers) = ([0.0; 16], [0.0; 16]);
-        for lane in 0..16 {
-            [occluders[lane], covers[lane]] = rows[lane % CELL][lane / CELL].to_array();
-        }
-        let (covers, all) = (f32x16::load_array(simd, covers), f32x16::splat(simd, 1.0));
-        nearness.simd_lt(f32x16::load_array(simd, occluders)).select(all - covers, all)
     }
 
     /// Makes way for faces in some columns.

@@ -108,18 +108,28 @@ impl<T: Copy + Default> Sorted<T> {
             .map_or(&[], |starts| &self.marks[starts[0] as usize..starts[3] as usize])
     }
 
-    /// The rest of those that touch it.
+    /// The rest of those that touch it, copied side by side. They lie far apart, and only in so short a loop are the
+    /// reads of several on their way at once.
     #[inline(always)]
-    pub fn tall(&self, band: usize) -> impl Iterator<Item = &T> {
-        self.tall.chunks(LANES).zip(self.tall_bands.chunks(LANES)).flat_map(move |(marks, bands)| {
+    pub fn tall(&self, band: usize) -> Vec<T> {
+        let mut found = Vec::new();
+        for (marks, bands) in self.tall.chunks(LANES).zip(self.tall_bands.chunks(LANES)) {
             let touches = |[first, last]: [u16; 2]| u64::from((first <= band as u16) & (band as u16 <= last));
-            set_bits(bands.iter().rev().fold(0, |bits, bands| bits << 1 | touches(*bands))).map(|lane| &marks[lane])
-        })
+            for lane in set_bits(bands.iter().rev().fold(0, |bits, bands| bits << 1 | touches(*bands))) {
+                found.push(marks[lane]);
+            }
+        }
+        found
     }
 
+    /// Visits all that touch it.
     #[inline(always)]
-    pub fn of_band(&self, band: usize) -> impl Iterator<Item = &T> {
-        self.short(band).iter().chain(self.tall(band))
+    pub fn each(&self, band: usize, mut visit: impl FnMut(&T)) {
+        for marks in [self.short(band), &self.tall(band)] {
+            for mark in marks {
+                visit(mark);
+            }
+        }
     }
 }
 

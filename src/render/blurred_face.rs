@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use fearless_simd::{f32x16, i32x16, prelude::*};
 use glam::Vec2;
 
-use super::band::{Band, CELL, ROWS};
+use super::band::{Band, ROWS};
+use super::cell::CELL;
 use super::pixel::BAYER;
 use super::samples::{Samples, TILE, place};
 use crate::camera::Face;

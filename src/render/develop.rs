@@ -3,7 +3,8 @@
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::{IVec2, Vec4};
 
-use super::band::{Band, CELL};
+use super::band::Band;
+use super::cell::CELL;
 use super::pixel::{Channels, Pixel};
 use crate::frame::Compositing;
 use crate::parameter::shared::Blend;

@@ -1,11 +1,13 @@
 //! Draws round dots and squares.
 
 use std::f32::consts::PI;
+use std::ops::Range;
 
 use fearless_simd::{f32x4, f32x8, f32x16, i32x4, i32x8, prelude::*};
 use glam::{IVec2, Vec2, Vec4};
 
-use super::band::{Band, CELL, Cell, Speck, cell_centres};
+use super::band::{Band, Speck};
+use super::cell::{CELL, cell_centres};
 use super::kernel::{THINNEST, bar};
 use crate::camera::Dot;
 use crate::frame::Lens;
@@ -109,10 +111,17 @@ impl<S: Simd> Brush<'_, S> {
         let (half, color) = (f32x16::splat(self.simd, dot.radius), self.ink(dot.color));
         let [columns, rows] = self.band.clip(self.simd, dot.at - reach(dot), dot.at + reach(dot));
         for row in rows.step_by(CELL) {
-            for column in columns.clone().step_by(CELL) {
-                let [x, y] = self.offsets(IVec2::new(column, row), dot.at);
-                self.stamp(IVec2::new(column, row), bar(x, half) * bar(y, half), color, dot.z);
-            }
+            let [x, y] = self.offsets(IVec2::new(columns.start, row), dot.at);
+            let height = bar(y, half);
+            self.stamp_row(
+                row,
+                columns.clone(),
+                x,
+                color,
+                dot.z,
+                #[inline(always)]
+                |x| bar(x, half) * height,
+            );
         }
     }
 
@@ -170,10 +179,17 @@ impl<S: Simd> Brush<'_, S> {
                 let chord = Vec2::X * (reach * reach - nearest * nearest).max(0.0).sqrt();
                 [columns, _] = self.band.clip(self.simd, at - chord, at + chord);
             }
-            for column in columns.clone().step_by(CELL) {
-                let corner = IVec2::new(column, row);
-                self.stamp(corner, profile(self.squared_distances(corner, at)), color, z);
-            }
+            let [x, y] = self.offsets(IVec2::new(columns.start, row), at);
+            let down = y * y;
+            self.stamp_row(
+                row,
+                columns.clone(),
+                x,
+                color,
+                z,
+                #[inline(always)]
+                |x| profile(x.mul_add(x, down)),
+            );
         }
     }
 
@@ -203,16 +219,41 @@ impl<S: Simd> Brush<'_, S> {
     }
 
     #[inline(always)]
-    pub fn nearness(&self, z: f32) -> f32 {
-        self.lens.nearness_of_mark(z, self.is_backdrop)
+    fn stamp(&mut self, corner: IVec2, weights: f32x16<S>, color: f32x16<S>, z: f32) {
+        let Self { simd, lens, is_backdrop, .. } = *self;
+        let mut run = self.band.run(corner.into(), 1);
+        let weights = run.unhidden(
+            0,
+            weights,
+            #[inline(always)]
+            || f32x16::splat(simd, lens.nearness_of_mark(z, is_backdrop)),
+        );
+        run.add(0, [(weights, color)]);
     }
 
+    /// Draws the cells that cover some columns. `x` is the first one's offsets, from which `profile` gives its weights.
     #[inline(always)]
-    fn stamp(&mut self, corner: IVec2, mut weights: f32x16<S>, color: f32x16<S>, z: f32) {
-        let cell = Cell::from(corner);
-        if self.band.is_occluded(cell) {
-            weights *= self.band.unhidden(cell, f32x16::splat(self.simd, self.nearness(z)));
+    fn stamp_row(
+        &mut self,
+        top: i32,
+        columns: Range<i32>,
+        mut x: f32x16<S>,
+        color: f32x16<S>,
+        z: f32,
+        profile: impl Fn(f32x16<S>) -> f32x16<S>,
+    ) {
+        let Self { simd, lens, is_backdrop, .. } = *self;
+        let cells = columns.len().div_ceil(CELL);
+        let mut run = self.band.run(IVec2::new(columns.start, top).into(), cells);
+        for cell in 0..cells {
+            let weights = run.unhidden(
+                cell,
+                profile(x),
+                #[inline(always)]
+                || f32x16::splat(simd, lens.nearness_of_mark(z, is_backdrop)),
+            );
+            run.add(cell, [(weights, color)]);
+            x += CELL as f32;
         }
-        self.band.stamp(cell, [(weights, color)]);
     }
 }

@@ -42,12 +42,16 @@ impl DepthBuffer {
             (columns.start / TILE) as usize..((columns.end - 1) / TILE) as usize + 1
         };
         for bins in bins {
-            for face in bins.faces.of_band(number) {
-                self.tiles[tiles_of(face.bounds())].iter_mut().for_each(|tile| tile.0.push(*face));
-            }
-            for face in bins.blurred_faces.of_band(number) {
-                self.tiles[tiles_of(face.bounds())].iter_mut().for_each(|tile| tile.1.push(*face));
-            }
+            bins.faces.each(
+                number,
+                #[inline(always)]
+                |face| self.tiles[tiles_of(face.bounds())].iter_mut().for_each(|tile| tile.0.push(*face)),
+            );
+            bins.blurred_faces.each(
+                number,
+                #[inline(always)]
+                |face| self.tiles[tiles_of(face.bounds())].iter_mut().for_each(|tile| tile.1.push(*face)),
+            );
         }
         if left >= right {
             return false;

@@ -186,7 +186,7 @@ fn dots<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
         if !dots.short(number).is_empty() {
             brush.dots(dots.short(number), are_squares);
         }
-        for dot in dots.tall(number) {
+        for dot in &dots.tall(number) {
             brush.dot(dot, are_squares);
         }
     }
@@ -194,17 +194,23 @@ fn dots<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
 
 #[inline(always)]
 fn strokes<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
-    for stroke in bins.strokes.of_band(number) {
-        brush.stroke(stroke);
-    }
+    bins.strokes.each(
+        number,
+        #[inline(always)]
+        |stroke| brush.stroke(stroke),
+    );
 }
 
 #[inline(always)]
 fn blurred_marks<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
-    for spot in bins.spots.of_band(number) {
-        brush.spot(spot);
-    }
-    for smear in bins.smears.of_band(number) {
-        brush.smear(smear);
-    }
+    bins.spots.each(
+        number,
+        #[inline(always)]
+        |spot| brush.spot(spot),
+    );
+    bins.smears.each(
+        number,
+        #[inline(always)]
+        |smear| brush.smear(smear),
+    );
 }

@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 use glam::{UVec2, Vec4};
 
-use super::band::{CELL, ROWS};
+use super::band::ROWS;
+use super::cell::CELL;
 use super::glow::{FLOOR, PlaneStep};
 use crate::parallel::*;
 

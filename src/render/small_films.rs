@@ -1,6 +1,7 @@
 //! All the light that is drawn small and enlarged: the glow, gas and wide blurs.
 
-use super::band::{Band, CELL};
+use super::band::Band;
+use super::cell::CELL;
 use super::exposure::Exposure;
 use super::film::Film;
 use super::glow::{self, PLANES};

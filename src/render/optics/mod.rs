@@ -1,15 +1,16 @@
 //! What the lens and the shutter make of the camera's marks, and the levels that they are drawn on.
 
-use std::f32::consts::{FRAC_2_SQRT_PI, PI};
+mod dots;
+mod lines;
 
 use glam::{FloatExt, Vec2};
 
 use super::blurred_face::BlurredFace;
 use super::levels::{FILMS, GLOW, LEVELS, Levels};
-use super::smear::{Smear, SmearEnd};
+use super::smear::Smear;
 use super::spot::Spot;
-use super::{dot, glow_marks, spikes, stroke};
-use crate::camera::{Dot, Face, Marks, Streak, Stroke, Viewport};
+use super::{dot, glow_marks, spikes};
+use crate::camera::{Dot, Face, Marks, Viewport};
 use crate::frame::{Frame, FrameLayer, Lens, Slice, Substance};
 use crate::scene::Repeat;
 
@@ -25,8 +26,6 @@ const ENLARGING: f32 = 1.3;
 const LEAST: f32 = 1.0 / 16.0;
 /// A layer with fewer points than the first costs little, and is always exact. At the second it counts as crowded.
 const CROWD: [f32; 2] = [200.0, 1000.0];
-/// The share of its radius by which a puff of gas may be blurred.
-const GAS: f32 = 0.62;
 /// How gradually a mark passes from one level to the next.
 const SPREAD: f32 = 0.1;
 /// A face's blur has at most this radius, in units.
@@ -174,77 +173,11 @@ impl<'a> Optics<'a> {
         blur * self.leniency * at_most(at_least(self.faint * dimness, LEAST / MOST), 1.0)
     }
 
-    #[inline(always)]
-    fn dot(&self, dot: &Dot, blur: f32, films: &mut [Splats; FILMS]) {
-        let own = dot.radius * dot.radius;
-        let brightest = at_least(at_least(dot.color.x, dot.color.y), dot.color.z);
-        let tolerance = match self.is_gas {
-            true => at_least((own + blur * blur).sqrt() * (GAS / self.unit), self.levels.least_blur().unwrap_or(0.0)),
-            false => self.tolerance(blur, (own + blur * blur) / (brightest * own)),
-        };
-        if self.levels.is_sharp(tolerance) {
-            return self.dot_on(0, 1.0, dot, blur, films);
-        }
-        self.levels.share_out(
-            tolerance,
-            SPREAD,
-            self.drawn,
-            #[inline(always)]
-            |level, share| self.dot_on(level, share, dot, blur, films),
-        );
-    }
-
-    #[inline(always)]
-    fn dot_on(&self, mut film: usize, share: f32, dot: &Dot, blur: f32, films: &mut [Splats; FILMS]) {
-        if film == 0 {
-            self.spot(&Dot { color: dot.color * share, ..*dot }, blur * blur - self.sharpest, self.unit, &mut films[0]);
-            if !self.has_glow {
-                return;
-            }
-            film = GLOW;
-        }
-        let factor = self.mappings[film].0;
-        self.spot(
-            &self.on(film, dot, share),
-            (blur * factor).powi(2) - ENLARGING,
-            self.unit * factor,
-            &mut films[film],
-        );
-    }
-
     /// A share of a dot, in the pixels of a film.
     #[inline(always)]
     fn on(&self, film: usize, dot: &Dot, share: f32) -> Dot {
         let (factor, offset) = self.mappings[film];
         Dot { at: dot.at * factor + offset, radius: dot.radius * factor, z: dot.z, color: dot.color * share }
-    }
-
-    /// `blur` is the square of a radius.
-    #[inline(always)]
-    fn spot(&self, dot: &Dot, blur: f32, unit: f32, to: &mut Splats) {
-        let (own, blur) = (dot.radius * dot.radius, at_least(blur, 0.0));
-        let squared = own + blur;
-        if blur == 0.0 && dot::is_speck(dot.radius) {
-            to.sharp.dots.push(*dot);
-        } else if squared * dot::SQUARED * dot::SQUARED <= 1.0 {
-            to.sharp.dots.push(Dot { radius: squared.sqrt(), color: dot.color * (own / squared), ..*dot });
-        } else if self.is_gas {
-            to.spots.push(Spot::puff(dot, squared));
-        } else if self.softness > 0.0 {
-            to.spots.push(Spot::star(dot, blur, self.softness, unit));
-        } else {
-            to.spots.push(Spot::disc(dot, blur));
-        }
-    }
-
-    /// It gives way to a round dot of the same area as it leaves the focus.
-    fn square(&self, square: &Dot, films: &mut [Splats; FILMS]) {
-        let blur = self.blur(square.z).abs();
-        let round = self.blurred_share(blur, square.radius);
-        if round < 1.0 {
-            films[0].sharp.squares.push(Dot { color: square.color * (1.0 - round), ..*square });
-        }
-        self.dot(&Dot { radius: square.radius * FRAC_2_SQRT_PI, color: square.color * round, ..*square }, blur, films);
     }
 
     /// How much of a mark is drawn by the way that blurs. The rest is drawn by the way that keeps corners.
@@ -254,117 +187,10 @@ impl<'a> Optics<'a> {
         (blur / whole).powi(2).min(1.0)
     }
 
-    /// It has the light that its dot would have at rest.
-    #[inline(always)]
-    fn streak(&self, &Streak { dot, from }: &Streak, films: &mut [Splats; FILMS]) {
-        let (blur, length) = (self.blur(dot.z).abs(), from.distance(dot.at));
-        // A short one is a few dots, whose light is exact.
-        if length < 3.0 && self.lens.aperture == 0.0 && dot::is_speck(dot.radius) {
-            return self.short_streak(&dot, from, length, films);
-        }
-        let steps = length / (blur / 4.0).max(self.softness * dot.radius / 4.0).max(1.0);
-        let is_sharp = self.blurred_share(blur + self.softening(dot.radius), dot.radius) < 0.1 && self.slice.count == 1;
-        let long = if is_sharp { f32::from(steps >= 3.0) } else { (steps - 3.0).clamp(0.0, 1.0) };
-        if long < 1.0 {
-            let count = steps.floor() + 1.0;
-            for step in 0..count as u32 {
-                let at = from.lerp(dot.at, (step as f32 + 0.5) / count);
-                self.dot(&Dot { at, color: dot.color * ((1.0 - long) / count), ..dot }, blur, films);
-            }
-        }
-        if long > 0.0 && is_sharp {
-            films[0].sharp.strokes.push(stroke::capsule(dot, from));
-            if self.has_glow {
-                let (factor, offset) = self.mappings[GLOW];
-                glow_marks::add_streak(self.on(GLOW, &dot, 1.0), from * factor + offset, &mut films[GLOW].sharp);
-            }
-        } else if long > 0.0 {
-            let head = Dot { color: dot.color * (long * PI * dot.radius / (2.0 * length)), ..dot };
-            self.smear([head, Dot { at: from, ..head }], [Vec2::ZERO; 2], films);
-        }
-    }
-
-    /// The commonest kind, with no branch that is hard to foresee.
-    #[inline(always)]
-    fn short_streak(&self, dot: &Dot, from: Vec2, length: f32, [picture, .., glow]: &mut [Splats; FILMS]) {
-        let count = 1 + usize::from(length >= 1.0) + usize::from(length >= 2.0);
-        let (share, end) = ([1.0, 0.5, 1.0 / 3.0][count - 1], picture.sharp.dots.len() + count);
-        let part =
-            |middle: f32| Dot { at: from + (dot.at - from) * (middle * share), color: dot.color * share, ..*dot };
-        picture.sharp.dots.extend_from_slice(&[part(0.5), part(1.5), part(2.5)]);
-        picture.sharp.dots.truncate(end);
-        if self.has_glow {
-            glow.sharp.dots.push(self.on(GLOW, &Dot { at: from.midpoint(dot.at), ..*dot }, 1.0));
-        }
-    }
-
     /// The blur that `softness` gives a line of some half width. A hairline is as soft as it can be already.
     #[inline(always)]
     fn softening(&self, radius: f32) -> f32 {
         1.3 * self.softness * (radius - 1.0).max(0.0)
-    }
-
-    #[inline(always)]
-    fn stroke(&self, stroke: &Stroke, films: &mut [Splats; FILMS]) {
-        let Stroke { ends, motion, .. } = *stroke;
-        let share = |end: usize| {
-            let Dot { radius, z, .. } = ends[end];
-            self.blurred_share(self.blur(z).abs() + self.softening(radius) + motion[end].length() / 2.0, radius)
-        };
-        let shares = [share(0), share(1)];
-        if shares == [0.0; 2] {
-            return films[0].sharp.strokes.push(*stroke);
-        }
-        let part = |shares: [f32; 2]| [0, 1].map(|end| Dot { color: ends[end].color * shares[end], ..ends[end] });
-        if shares != [1.0; 2] {
-            films[0].sharp.strokes.push(Stroke { ends: part(shares.map(|share| 1.0 - share)), ..*stroke });
-        }
-        self.smear(part(shares), motion, films);
-    }
-
-    /// Cuts a line into pieces in each of which the blur changes evenly.
-    fn smear(&self, [from, to]: [Dot; 2], motion: [Vec2; 2], films: &mut [Splats; FILMS]) {
-        let (blurs, across) = ([self.blur(from.z), self.blur(to.z)], (to.at - from.at).normalize_or_zero().perp());
-        let pieces =
-            |[a, b]: [f32; 2]| (a - b).abs() / if a * b > 0.0 { 0.35 * a.abs().min(b.abs()) } else { 0.0 }.max(1.5);
-        let count = pieces(blurs).max(pieces(motion.map(|it| it.dot(across) / 2.0))).ceil().clamp(1.0, 24.0);
-        let end = |piece: u32| {
-            let share = piece as f32 / count;
-            let (radius, motion) = (from.radius.lerp(to.radius, share), motion[0].lerp(motion[1], share));
-            let z = if share == 0.0 { from.z } else { self.lens.z_between(from.z, to.z, share) };
-            let dot = Dot {
-                at: from.at.lerp(to.at, share) + motion / 2.0,
-                radius,
-                z,
-                color: from.color.lerp(to.color, share),
-            };
-            SmearEnd { dot, motion, blur: blurs[0].lerp(blurs[1], share).abs(), softening: self.softening(radius) }
-        };
-        let tolerance = |SmearEnd { dot, motion, blur, .. }: &SmearEnd| {
-            let width = blur.max(motion.dot(across).abs() / 2.0).max(1e-6);
-            // A line's blur is rounded, not flat, so it tolerates more than a dot's.
-            let faint = self.tolerance(width, width / (dot.color.truncate().max_element() * dot.radius));
-            (0.6 * faint).max(0.25 * blur * self.leniency)
-        };
-        let mut last = end(0);
-        for piece in 1..=count as u32 {
-            let ends = [last, end(piece)];
-            self.levels.share_out(tolerance(&ends[0]).min(tolerance(&ends[1])), SPREAD, self.drawn, |level, share| {
-                for film in [level].into_iter().chain((level == 0 && self.has_glow).then_some(GLOW)) {
-                    let factor = self.mappings[film].0;
-                    let ends = ends.map(|SmearEnd { dot, motion, blur, softening }| SmearEnd {
-                        dot: self.on(film, &dot, share),
-                        motion: motion * factor,
-                        blur: blur * factor,
-                        softening: softening * factor,
-                    });
-                    if !(film == GLOW && glow_marks::add_smear(&ends, &mut films[GLOW].sharp)) {
-                        films[film].smears.extend(Smear::new(ends));
-                    }
-                }
-            });
-            last = ends[1];
-        }
     }
 
     /// Every film has them, since they hide what is behind.

@@ -1,0 +1,74 @@
+//! Lines, through the lens and the shutter.
+
+use glam::{FloatExt, Vec2};
+
+use super::{Optics, SPREAD, Splats};
+use crate::camera::{Dot, Stroke};
+use crate::render::glow_marks;
+use crate::render::levels::{FILMS, GLOW};
+use crate::render::smear::{Smear, SmearEnd};
+
+impl Optics<'_> {
+    #[inline(always)]
+    pub(super) fn stroke(&self, stroke: &Stroke, films: &mut [Splats; FILMS]) {
+        let Stroke { ends, motion, .. } = *stroke;
+        let share = |end: usize| {
+            let Dot { radius, z, .. } = ends[end];
+            self.blurred_share(self.blur(z).abs() + self.softening(radius) + motion[end].length() / 2.0, radius)
+        };
+        let shares = [share(0), share(1)];
+        if shares == [0.0; 2] {
+            return films[0].sharp.strokes.push(*stroke);
+        }
+        let part = |shares: [f32; 2]| [0, 1].map(|end| Dot { color: ends[end].color * shares[end], ..ends[end] });
+        if shares != [1.0; 2] {
+            films[0].sharp.strokes.push(Stroke { ends: part(shares.map(|share| 1.0 - share)), ..*stroke });
+        }
+        self.smear(part(shares), motion, films);
+    }
+
+    /// Cuts a line into pieces in each of which the blur changes evenly.
+    pub(super) fn smear(&self, [from, to]: [Dot; 2], motion: [Vec2; 2], films: &mut [Splats; FILMS]) {
+        let (blurs, across) = ([self.blur(from.z), self.blur(to.z)], (to.at - from.at).normalize_or_zero().perp());
+        let pieces =
+            |[a, b]: [f32; 2]| (a - b).abs() / if a * b > 0.0 { 0.35 * a.abs().min(b.abs()) } else { 0.0 }.max(1.5);
+        let count = pieces(blurs).max(pieces(motion.map(|it| it.dot(across) / 2.0))).ceil().clamp(1.0, 24.0);
+        let end = |piece: u32| {
+            let share = piece as f32 / count;
+            let (radius, motion) = (from.radius.lerp(to.radius, share), motion[0].lerp(motion[1], share));
+            let z = if share == 0.0 { from.z } else { self.lens.z_between(from.z, to.z, share) };
+            let dot = Dot {
+                at: from.at.lerp(to.at, share) + motion / 2.0,
+                radius,
+                z,
+                color: from.color.lerp(to.color, share),
+            };
+            SmearEnd { dot, motion, blur: blurs[0].lerp(blurs[1], share).abs(), softening: self.softening(radius) }
+        };
+        let tolerance = |SmearEnd { dot, motion, blur, .. }: &SmearEnd| {
+            let width = blur.max(motion.dot(across).abs() / 2.0).max(1e-6);
+            // A line's blur is rounded, not flat, so it tolerates more than a dot's.
+            let faint = self.tolerance(width, width / (dot.color.truncate().max_element() * dot.radius));
+            (0.6 * faint).max(0.25 * blur * self.leniency)
+        };
+        let mut last = end(0);
+        for piece in 1..=count as u32 {
+            let ends = [last, end(piece)];
+            self.levels.share_out(tolerance(&ends[0]).min(tolerance(&ends[1])), SPREAD, self.drawn, |level, share| {
+                for film in [level].into_iter().chain((level == 0 && self.has_glow).then_some(GLOW)) {
+                    let factor = self.mappings[film].0;
+                    let ends = ends.map(|SmearEnd { dot, motion, blur, softening }| SmearEnd {
+                        dot: self.on(film, &dot, share),
+                        motion: motion * factor,
+                        blur: blur * factor,
+                        softening: softening * factor,
+                    });
+                    if !(film == GLOW && glow_marks::add_smear(&ends, &mut films[GLOW].sharp)) {
+                        films[film].smears.extend(Smear::new(ends));
+                    }
+                }
+            });
+            last = ends[1];
+        }
+    }
+}
