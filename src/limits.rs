@@ -36,7 +36,7 @@ pub const FORMULA_NAMES: usize = 500;
 pub const FORMULA_TERMS: usize = 1_000_000;
 /// Operations that one point of a typed curve takes. A piece whose condition does not hold takes none.
 pub const FORMULA_STEPS: usize = 100_000;
-/// Those operations, for all the points of a shape.
+/// Those operations, for all the points of a recipe.
 pub const FORMULA_WORK: f64 = 1e10;
 /// Operations in the equations of a typed attractor.
 pub const SYSTEM_STEPS: usize = 2000;

@@ -27,7 +27,8 @@ pub(super) struct Compiler<'a> {
     /// The value of a name that has no binding.
     unknown: f64,
     seed: u64,
-    /// How many more nodes it may look at.
+    /// How many nodes it has looked at, and how many it may.
+    visited: usize,
     budget: usize,
     depth: usize,
     /// The coordinate that is being compiled, and how many the tuples have.
@@ -78,6 +79,7 @@ impl<'a> Compiler<'a> {
             moment,
             unknown,
             seed: 0,
+            visited: 0,
             budget,
             depth: 0,
             coordinate: 0,
@@ -94,19 +96,22 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// NaN, if it has none.
-    pub fn value(&mut self, node: &'a Node) -> f64 {
-        if let Ok(Constant(value)) = self.emit(node) { value } else { f64::NAN }
+    /// NaN, if it differs from point to point.
+    pub fn value(&mut self, node: &'a Node) -> Result<f64> {
+        Ok(if let Constant(value) = self.emit(node)? { value } else { f64::NAN })
     }
 
     fn emit(&mut self, node: &'a Node) -> Result<Operand> {
-        if self.budget == 0 || self.depth == DEEPEST {
-            return Err(Error::usage(match self.budget {
-                0 => format!("with its sums and helpers written out, a formula may have {FORMULA_TERMS} terms at most"),
-                _ => format!("equations and their brackets can nest at most {DEEPEST} deep"),
-            }));
+        if self.visited == self.budget {
+            let most = self.budget;
+            return Err(Error::usage(format!(
+                "with its sums and helpers written out, it may have {most} terms at most"
+            )));
         }
-        (self.budget, self.depth) = (self.budget - 1, self.depth + 1);
+        if self.depth == DEEPEST {
+            return Err(Error::usage(format!("equations and their brackets can nest at most {DEEPEST} deep")));
+        }
+        (self.visited, self.depth) = (self.visited + 1, self.depth + 1);
         let operand = match node {
             Node::Number(number) => Constant(*number),
             Node::Input(input) => Constant(input.read(self.moment)),

@@ -135,8 +135,12 @@ impl Formula {
 
     /// The same with another value for each free name. That of several equations is their sum.
     pub fn value_with(&self, moment: &Moment, unknown: f64) -> f64 {
-        let value = |equation: &Arc<Equation>| Compiler::new(moment, unknown, self.size).value(&equation.body);
-        self.equations.iter().map(value).sum()
+        self.checked_value(moment, unknown).unwrap_or(f64::NAN)
+    }
+
+    /// The same, or why it cannot be worked out.
+    pub fn checked_value(&self, moment: &Moment, unknown: f64) -> Result<f64> {
+        self.equations.iter().map(|equation| Compiler::new(moment, unknown, self.size).value(&equation.body)).sum()
     }
 }
 

@@ -67,7 +67,7 @@ impl From<f64> for Number {
 }
 
 fn evaluate(formula: &Formula, kind: &Kind, moment: &Moment) -> Result<f64> {
-    let value = formula.value(moment);
+    let value = formula.checked_value(moment, f64::NAN)?;
     let Kind::Number { workable: [low, high], whole, .. } = *kind else { return Ok(value) };
     let rounded = if whole { value.round() } else { value };
     let when = || if formula.is_animated() { format!(" at {:.3} s", moment.time) } else { String::new() };

@@ -64,6 +64,8 @@ pub(super) struct PartState {
     pub sample: Sample,
     /// Those in one ring.
     pub points: usize,
+    /// The operations that each takes.
+    pub cost: usize,
     pub pose: Pose,
     pub tunnel: Tunnel,
     pub depth: f32,
@@ -269,7 +271,7 @@ impl PartProgram {
             (Shape::Curve(_) | Shape::Drawing(_), Some(designed)) if style.has_only_dots() => {
                 metering::limit_curve(metrics_of(designed)?, metrics)
             }
-            _ => (coverage * f64::from(light)).recip().min(1.0),
+            _ => (coverage * f64::from(light)).max(1.0).recip(),
         } as f32;
         let room = if self.has_lens && is_fitted && repeat == Repeat::Tunnel { fit.room_about_pivot() } else { 1.0 };
         let pose = Pose { scale: room * part.pose.scale * single(&self.metrics[2])?, ..part.pose };
@@ -279,8 +281,8 @@ impl PartProgram {
         let trim =
             self.trim.as_ref().map_or(Ok([0.0, 1.0]), |[start, end]| Ok::<_, Error>([share(start)?, share(end)?]))?;
         let is_dense = coverage >= 1.0 && !style.has_lines();
-        let points = part.shape.points_in(&sample);
-        Ok(PartState { sample, points, pose, tunnel, depth: 1.0, stardust, trim, look, is_dense, light, metered })
+        let (points, cost) = (part.shape.points_in(&sample), part.shape.cost());
+        Ok(PartState { sample, points, cost, pose, tunnel, depth: 1.0, stardust, trim, look, is_dense, light, metered })
     }
 }
 

@@ -31,7 +31,8 @@ impl CelestialView {
         let (fov, turn): (_, Quat) = match is_all_round {
             true => (WIDE, rotation(START, 0.0, 0.0)),
             false => {
-                let (ra, dec) = ((-middle.x).atan2(middle.z).to_degrees(), middle.y.asin().to_degrees());
+                let (ra, dec) =
+                    ((-middle.x).atan2(middle.z).to_degrees(), middle.y.clamp(-1.0, 1.0).asin().to_degrees());
                 ((HALF_SIZE / reach.tan()).min(1e6).round(), rotation(ra, dec, 0.0))
             }
         };

@@ -105,19 +105,19 @@ impl Shape {
         }
     }
 
-    /// Refuses a sample that is too large, before it is made.
-    pub fn check_size(&self, sample: &Sample) -> Result<()> {
-        let cost = match self {
+    /// The operations that a point takes, where that is known.
+    pub fn cost(&self) -> usize {
+        match self {
             Self::Curve(curve) => curve.function.cost(),
             Self::Surface(surface) => surface.cost,
             _ => 1,
-        };
+        }
+    }
+
+    /// Refuses a sample that is too large, before it is made.
+    pub fn check_size(&self, sample: &Sample) -> Result<()> {
         let excess = |limit: String| Err(Error::usage(format!("count={}: {limit}", sample.count)));
         match self {
-            _ if cost as f64 * sample.count as f64 > limits::FORMULA_WORK => excess(format!(
-                "each point takes {cost} operations, and all may take {:e} at most",
-                limits::FORMULA_WORK
-            )),
             Self::Orbit(_) if sample.count > limits::ORBIT => {
                 excess(format!("an attractor may have {} points at most", limits::ORBIT))
             }

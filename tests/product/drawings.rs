@@ -180,3 +180,25 @@ fn another_font_brings_its_scripts_and_reopens() {
     folder.write("sans.ttf", [folder.read("sans.ttf"), vec![0]].concat());
     folder.refuses("export a.png -o c.png", 2, "not the file that this export was made from");
 }
+
+#[test]
+fn a_deep_pile_of_shapes_has_the_light_of_what_shows() {
+    let folder = Folder::new();
+    let light = |shapes: String| {
+        folder.write(
+            "a.svg",
+            format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="-9 -9 999 999">{shapes}</svg>"#),
+        );
+        let line = format!(
+            "drawing file='{}' style=solid color_by=along palette=white stars=0 glow=0",
+            folder.path("a.svg").display()
+        );
+        crate::support::total(&line, 0.0, [96, 96])
+    };
+    let pile = |color: fn(u32) -> &'static str| {
+        (0..300).map(|n| format!(r#"<rect x="{n}" y="{n}" width="400" height="400" fill="{}"/>"#, color(n))).collect()
+    };
+    // Shapes of one colour are merged, so only the second pile is taken apart.
+    let [merged, apart] = [pile(|_| "red"), pile(|n| ["red", "blue"][n as usize % 2])].map(light);
+    assert!(merged > 100.0 && (apart / merged - 1.0).abs() < 0.01, "{merged} and {apart}");
+}

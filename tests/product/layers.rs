@@ -252,3 +252,11 @@ fn a_models_vertices_and_an_orbits_sparks_count_towards_the_limits() {
     folder.run("params attractor count=1000 sparks=1e6 rings=190 radius=1 aperture=0");
     folder.refuses("params attractor count=1000 sparks=1e6 rings=200 radius=1 aperture=0", 2, "points at most");
 }
+
+#[test]
+fn the_work_of_formulas_is_limited_for_all_layers_together() {
+    let (folder, layer) = (Folder::new(), "formula x=t y='sum(t/(n+t), n, 1, 300)' to=1 rings=0 count=6e6");
+    folder.run(&format!("params {layer}"));
+    folder.refuses(&format!("params {layer} + {layer}"), 2, "all layers together: its points take 1.08e10 operations");
+    folder.refuses("params rose twist='sum(1, n, 1, 5100)'", 2, "5000 terms at most");
+}

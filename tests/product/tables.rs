@@ -1,6 +1,6 @@
 //! Tables whose rows are a line, and star catalogues.
 
-use crate::support::{Folder, Row, assert_near, length};
+use crate::support::{Folder, Row, assert_near, length, total};
 
 /// Betelgeuse, Rigel, Bellatrix and Saiph: the corners of Orion.
 const ORION: &str = "ra (deg),dec,dist,mag,ci\n88.793,7.407,153,0.45,1.5\n78.634,-8.202,265,0.18,-0.03\n81.283,6.35,77,1.64,-0.22\n86.939,-9.67,198,2.07,-0.17\n";
@@ -73,4 +73,12 @@ fn a_catalogues_units_and_thousands_are_never_misread() {
     assert_eq!(stars("ra;dec;dist\n30,5;10;1,250\n100;-20;2\n"), stars("ra,dec,dist\n30.5,10,1.25\n100,-20,2\n"));
     folder.write("stars.csv", "ra,dec,dist\n30.5,10,\"1,250\"\n100,-20,2\n");
     folder.refuses("params points file=stars.csv", 2, "line 2: `1,250` is ambiguous");
+}
+
+#[test]
+fn a_lone_node_has_the_light_of_its_dot() {
+    let folder = Folder::new();
+    let point = folder.points(&[[0.0; 3]]);
+    let [node, dot] = ["style=nodes radius=3", "radius=9"].map(|look| total(&format!("{point} {look}"), 0.0, [64, 64]));
+    assert_near(node, dot, 0.01 * dot);
 }

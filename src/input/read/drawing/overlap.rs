@@ -8,7 +8,7 @@ use i_overlay::float::simplify::SimplifyShape;
 use i_overlay::float::single::SingleFloatOverlay;
 use i_overlay::string::clip::ClipRule;
 
-use super::shapes::{Graphic, Line, Region, bounds};
+use super::shapes::{Graphic, Line, MultiPolygon, bounds};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::parallel::*;
@@ -18,14 +18,15 @@ use crate::scene::{Artwork, Patch};
 /// hides what is under it.
 const FAINT: f32 = 0.3;
 const OPAQUE: f32 = 0.7;
+/// The fewest shapes that are taken from another in one pass.
+const BATCH: usize = 8;
 
 pub(super) fn artwork(mut graphics: Vec<Graphic>) -> Result<Artwork> {
     let greatest = graphics.iter().map(|graphic| graphic.opacity).fold(0.0, f32::max);
     graphics.retain(|graphic| graphic.opacity > FAINT * greatest);
     let graphics = merged(graphics);
     let boxes: Vec<_> = graphics.iter().map(|graphic| bounds(&graphic.region)).collect();
-    let corners: Vec<usize> =
-        graphics.iter().map(|graphic| graphic.region.iter().flatten().map(Vec::len).sum()).collect();
+    let sizes: Vec<_> = graphics.iter().map(|graphic| corners(&graphic.region)).collect();
     let above = |place: usize| {
         let ([low, high], boxes, graphics) = (boxes[place], &boxes, &graphics);
         (place + 1..graphics.len()).filter(move |&other| {
@@ -35,7 +36,7 @@ pub(super) fn artwork(mut graphics: Vec<Graphic>) -> Result<Artwork> {
         })
     };
     let work: usize =
-        (0..graphics.len()).into_par_iter().map(|place| above(place).map(|other| corners[other]).sum::<usize>()).sum();
+        (0..graphics.len()).into_par_iter().map(|place| above(place).map(|other| sizes[other]).sum::<usize>()).sum();
     if work > limits::DRAWING_OVERLAPS {
         return Err(Error::usage("too many of its shapes lie over each other; merge or simplify them"));
     }
@@ -72,24 +73,41 @@ fn merged(graphics: Vec<Graphic>) -> Vec<Graphic> {
     merged
 }
 
-fn showing(graphic: &Graphic, above: &[&Graphic]) -> Patch {
+/// What lies above is taken away a few shapes at a time, since all of them at once would cross each other in as many
+/// places as the square of their number.
+fn showing(graphic: &Graphic, mut above: &[&Graphic]) -> Patch {
     let closed = |edge: &Line| edge.iter().chain(&edge[..1]).copied().collect();
     let mut lines = graphic.middle.clone().unwrap_or_else(|| graphic.region.iter().flatten().map(closed).collect());
-    let regions = |is_wanted: &dyn Fn(&Graphic) -> bool| -> Region {
-        above.iter().filter(|other| is_wanted(other)).flat_map(|other| other.region.iter().cloned()).collect()
-    };
-    // Strokes of one paint cross without a gap.
-    let cutting = regions(&|other| graphic.middle.is_none() || other.middle.is_none() || other.paint != graphic.paint);
-    if !cutting.is_empty() {
-        lines = lines.clip_by(&cutting, FillRule::NonZero, ClipRule { invert: true, boundary_included: false });
+    let mut rest = graphic.region.clone();
+    while !above.is_empty() && !rest.is_empty() {
+        // Each pass goes over all that is left, so it takes at least as many corners.
+        let mut wanted = corners(&rest);
+        let enough = above.iter().take_while(|other| {
+            wanted = wanted.saturating_sub(corners(&other.region));
+            wanted > 0
+        });
+        let batch;
+        (batch, above) = above.split_at((enough.count() + 1).max(BATCH).min(above.len()));
+        let regions = |is_wanted: &dyn Fn(&Graphic) -> bool| -> MultiPolygon {
+            batch.iter().filter(|other| is_wanted(other)).flat_map(|other| other.region.iter().cloned()).collect()
+        };
+        // Strokes of one paint cross without a gap.
+        let cutting =
+            regions(&|other| graphic.middle.is_none() || other.middle.is_none() || other.paint != graphic.paint);
+        if !cutting.is_empty() && !lines.is_empty() {
+            lines = lines.clip_by(&cutting, FillRule::NonZero, ClipRule { invert: true, boundary_included: false });
+        }
+        rest = rest.overlay(&regions(&|_| true), OverlayRule::Difference, FillRule::NonZero);
     }
-    let rest = (!above.is_empty())
-        .then(|| graphic.region.overlay(&regions(&|_| true), OverlayRule::Difference, FillRule::NonZero));
     Patch {
         contours: lines.into_iter().map(|line| line.into_iter().map(DVec2::from).collect()).collect(),
-        triangles: rest.as_ref().unwrap_or(&graphic.region).iter().flat_map(|polygon| triangles(polygon)).collect(),
+        triangles: rest.iter().flat_map(|polygon| triangles(polygon)).collect(),
         paint: graphic.paint.clone(),
     }
+}
+
+fn corners(region: &MultiPolygon) -> usize {
+    region.iter().flatten().map(Vec::len).sum()
 }
 
 fn triangles(polygon: &[Line]) -> Vec<[DVec2; 3]> {

@@ -17,11 +17,11 @@ use crate::scene::Paint;
 
 pub(super) type Line = Vec<[f64; 2]>;
 /// Polygons, each of which is its outer edge and then its holes.
-pub(super) type Region = Vec<Vec<Line>>;
+pub(super) type MultiPolygon = Vec<Vec<Line>>;
 
 /// One fill or one stroke. y is up.
 pub(super) struct Graphic {
-    pub region: Region,
+    pub region: MultiPolygon,
     /// A stroke's middle.
     pub middle: Option<Vec<Line>>,
     pub paint: Paint,
@@ -72,22 +72,22 @@ impl Shapes {
         Ok(graphics)
     }
 
-    fn clip(&mut self, clip: &ClipPath, transform: Transform) -> Result<Region> {
+    fn clip(&mut self, clip: &ClipPath, transform: Transform) -> Result<MultiPolygon> {
         let graphics = self.group(clip.root(), transform.pre_concat(clip.transform()), 1.0)?;
         Ok(graphics
             .into_iter()
             .flat_map(|graphic| graphic.region)
-            .collect::<Region>()
+            .collect::<MultiPolygon>()
             .simplify_shape(FillRule::NonZero))
     }
 
     /// A mask is taken as all or nothing: its bright shapes show, and its dark ones hide.
-    fn mask(&mut self, mask: &Mask, transform: Transform) -> Result<Region> {
+    fn mask(&mut self, mask: &Mask, transform: Transform) -> Result<MultiPolygon> {
         let graphics = self.group(mask.root(), transform, 1.0)?;
         let is_bright = |graphic: &Graphic| graphic.paint.stops.iter().any(|(_, color)| color.max_element() > 64.0);
         let shows = |graphic: &Graphic| mask.kind() == MaskType::Alpha || is_bright(graphic);
-        Ok(graphics.chunk_by(|a, b| shows(a) == shows(b)).fold(Region::new(), |shown, run| {
-            let regions: Region = run.iter().flat_map(|graphic| graphic.region.clone()).collect();
+        Ok(graphics.chunk_by(|a, b| shows(a) == shows(b)).fold(MultiPolygon::new(), |shown, run| {
+            let regions: MultiPolygon = run.iter().flat_map(|graphic| graphic.region.clone()).collect();
             shown.overlay(
                 &regions,
                 if shows(&run[0]) { OverlayRule::Union } else { OverlayRule::Difference },
@@ -130,7 +130,7 @@ impl Shapes {
 
     fn graphic(
         &mut self,
-        region: Region,
+        region: MultiPolygon,
         middle: Option<Vec<Line>>,
         paint: &usvg::Paint,
         opacity: f32,
@@ -212,7 +212,7 @@ impl Graphic {
 }
 
 /// The lowest and the highest corner of a box around a region.
-pub(super) fn bounds(region: &Region) -> [DVec2; 2] {
+pub(super) fn bounds(region: &MultiPolygon) -> [DVec2; 2] {
     let corners = region.iter().flat_map(|polygon| &polygon[0]).map(|corner| DVec2::from(*corner));
     corners.fold([DVec2::MAX, DVec2::MIN], |[low, high], corner| [low.min(corner), high.max(corner)])
 }
@@ -222,7 +222,7 @@ fn twice_the_area(line: &Line) -> f64 {
 }
 
 /// Keeps what lies within a region.
-fn cut(graphics: &mut Vec<Graphic>, shown: &Region) {
+fn cut(graphics: &mut Vec<Graphic>, shown: &MultiPolygon) {
     let [low, high] = bounds(shown);
     let is_box = matches!(&shown[..], [polygon] if polygon.len() == 1 && twice_the_area(&polygon[0]).abs() > 1.9999 * (high - low).element_product());
     for graphic in graphics.iter_mut() {
