@@ -69,6 +69,13 @@ impl Library {
         self
     }
 
+    #[cfg(any(feature = "web", not(target_family = "wasm")))]
+    pub(crate) fn entries_as_json(&self) -> serde_json::Value {
+        let entry =
+            |Entry { name, kind, about }| serde_json::json!({ "name": name, "kind": kind.word(), "about": about });
+        self.entries().map(entry).collect()
+    }
+
     /// The sketches and then the presets, each by name.
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         let sketch = |&Sketch { name, about, .. }| Entry { name, kind: EntryKind::Sketch, about };

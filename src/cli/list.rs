@@ -1,7 +1,5 @@
 //! `starcurve list`
 
-use serde_json::{Value, json};
-
 use super::terminal::print;
 use crate::error::Result;
 use crate::library::{Entry, EntryKind, Library};
@@ -16,10 +14,7 @@ pub(super) struct ListArgs {
 impl ListArgs {
     pub fn run(self, library: &Library) -> Result<()> {
         if self.json {
-            let entries = library
-                .entries()
-                .map(|Entry { name, kind, about }| json!({ "name": name, "kind": kind.to_string(), "about": about }));
-            return print(format!("{:#}\n", entries.collect::<Value>()));
+            return print(format!("{:#}\n", library.entries_as_json()));
         }
         let width = library.entries().map(|entry| entry.name.len()).max().unwrap_or(0);
         let section = |kind: EntryKind| -> String {

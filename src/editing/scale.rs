@@ -1,6 +1,7 @@
 //! From a slider's position to a value, and back.
 
 use crate::formula::{Formula, Moment};
+use crate::parameter::Kind;
 
 /// A range this many times as high as it is low is shown logarithmically.
 const WIDE: f64 = 50.0;
@@ -15,8 +16,14 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
-    /// That of the seconds in a loop.
-    pub const LOOPS: Self = Self { low: 1.0, high: 60.0, whole: false, offset: Some(0.0) };
+    /// That of a kind of parameter, if it has a slider.
+    pub fn of(kind: &Kind) -> Option<Self> {
+        match *kind {
+            Kind::Number { slider, whole, .. } => Some(Self::new(slider, whole)),
+            Kind::Period => Some(Self { low: 1.0, high: 60.0, whole: false, offset: Some(0.0) }),
+            _ => None,
+        }
+    }
 
     pub fn new([low, high]: [f64; 2], whole: bool) -> Self {
         let offset = match low {

@@ -14,6 +14,7 @@ mod gif;
 mod html;
 mod job;
 mod jpeg;
+mod pattern;
 mod png;
 mod request;
 mod schedule;
@@ -29,9 +30,9 @@ mod webp;
 pub(crate) use atomic::AtomicFile;
 pub(crate) use formats::{extensions, recipe_in};
 pub use job::Job;
+pub(crate) use pattern::pattern_of;
 pub use request::Export;
 pub use shard::Shard;
 pub(crate) use sheet::Sheet;
-pub(crate) use target::pattern_of;
 #[cfg(feature = "window")]
 pub(crate) use target::unused_path;

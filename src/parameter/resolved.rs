@@ -80,6 +80,12 @@ impl Parameter {
         self.declaration.group == Group::Sketch
     }
 
+    /// Whether it is one of the few that a panel shows first.
+    #[cfg(any(feature = "window", target_family = "wasm"))]
+    pub(crate) fn is_main(&self) -> bool {
+        self.is_own() || super::shared::MAIN.iter().any(|main| self.is(main))
+    }
+
     /// Whether it is some shared parameter.
     pub(crate) fn is(&self, shared: &Declaration) -> bool {
         !self.is_own() && self.name() == shared.name

@@ -44,8 +44,7 @@ impl Program {
         static BACKDROP: LazyLock<Sketch> = LazyLock::new(|| {
             Sketch::new("stars", "", |_| {
                 let look = [(&shared::VARIETY, 0.9), (&shared::TWINKLE, 0.3), (&shared::RADIUS, 1.7)];
-                let stars = field(|rng| rng.in_cube()).brightened(0.55);
-                look.into_iter().fold(stars, |stars, (param, value)| stars.suggest(param, value))
+                field(|rng| rng.in_cube()).brightened(0.55).suggest_numbers(look)
             })
         });
         &BACKDROP

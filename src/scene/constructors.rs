@@ -68,7 +68,7 @@ pub fn attractor<P: Point>(velocity: impl Fn(DVec3) -> P + Send + Sync + 'static
         (&shared::FOV, 1500.0),
         (&shared::SCALE, 1.1),
     ];
-    numbers.into_iter().fold(of_orbit(orbit), |scene, (param, value)| scene.suggest(param, value))
+    of_orbit(orbit).suggest_numbers(numbers)
 }
 
 /// The same for a map, from the point that a function takes each point to.
@@ -95,13 +95,13 @@ fn of_orbit(orbit: Orbit) -> Scene {
 ///
 /// let sheet = field(|rng| rng.in_cube() * dvec3(1.0, 0.05, 1.0));
 /// ```
-pub fn field<S: Into<Star> + 'static>(deal: impl Fn(&mut Random) -> S + Send + Sync + 'static) -> Scene {
-    of_field(Field::new(deal, (TILE / 2.0).as_dvec3()), Repeat::Field { tiled: true }).suggest(&shared::STARS, 0.0)
+pub fn field<S: Into<Star> + 'static>(generate: impl Fn(&mut Random) -> S + Send + Sync + 'static) -> Scene {
+    of_field(Field::new(generate, (TILE / 2.0).as_dvec3()), Repeat::Field { tiled: true }).suggest(&shared::STARS, 0.0)
 }
 
 /// A cloud of `count` random points or [`Star`]s that stands at the origin. The cube from −1 to 1 fits the frame.
-pub fn cloud<S: Into<Star> + 'static>(deal: impl Fn(&mut Random) -> S + Send + Sync + 'static) -> Scene {
-    of_field(Field::new(deal, DVec3::splat(HALF_SIZE)), Repeat::Stands)
+pub fn cloud<S: Into<Star> + 'static>(generate: impl Fn(&mut Random) -> S + Send + Sync + 'static) -> Scene {
+    of_field(Field::new(generate, DVec3::splat(HALF_SIZE)), Repeat::Stands)
 }
 
 /// A surface through the points that a function gives as u and v run over their ranges.
@@ -158,28 +158,26 @@ pub fn points(mesh: Mesh) -> Scene {
     let Some(CelestialView { pose, fov, is_all_round }) = view else { return scene };
     (scene.parts[0].pose, scene.parts[0].repeat) = (pose, Repeat::Stands);
     let spin = f64::from(is_all_round);
-    [
+    let numbers = [
         (&shared::FOV, fov),
         (&shared::SPIN, spin),
         (&shared::STARS, 0.0),
         (&shared::SOFTNESS, 1.0),
         (&shared::SPIKES, 0.3),
-    ]
-    .into_iter()
-    .fold(scene, |scene, (param, value)| scene.suggest(param, value))
-    .suggest(&shared::STYLE, style)
-    .suggest(&shared::FIT, false)
-    .suggest(&shared::SHRINK, false)
-    .suggest(&shared::LOOP, Period::of_seconds(if is_all_round { 120.0 } else { 8.0 }))
+    ];
+    scene
+        .suggest_numbers(numbers)
+        .suggest(&shared::STYLE, style)
+        .suggest(&shared::FIT, false)
+        .suggest(&shared::SHRINK, false)
+        .suggest(&shared::LOOP, Period::of_seconds(if is_all_round { 120.0 } else { 8.0 }))
 }
 
 /// A far backdrop in every direction: a galactic band, gas in the colours of the palette, dark dust and `count` stars.
 pub fn sky() -> Scene {
     let numbers =
         [(&shared::COUNT, 200_000.0), (&shared::RADIUS, 0.8), (&shared::SOFTNESS, 1.0), (&shared::STARS, 0.0)];
-    numbers
-        .into_iter()
-        .fold(Scene::of(Shape::Sky, Repeat::Sky, Vec3::Z), |sky, (param, value)| sky.suggest(param, value))
+    Scene::of(Shape::Sky, Repeat::Sky, Vec3::Z).suggest_numbers(numbers)
 }
 
 fn of_field(field: Field, repeat: Repeat) -> Scene {

@@ -9,6 +9,7 @@ use super::density::without_outliers;
 use super::fit::{Fit, HALF_SIZE, Outline};
 use super::geometry::{Geometry, Sample};
 use super::parametric::{Definition, Parametric};
+use super::point::bounds;
 use super::points::Points;
 use super::random::Random;
 use super::trace::Trace;
@@ -56,8 +57,7 @@ impl Curve {
             let finite: Vec<_> =
                 self.at_random(0..RANDOM_SAMPLES, RANDOM_SAMPLES).into_iter().filter(|it| it.is_finite()).collect();
             let points = without_outliers(&finite);
-            let [low, high] =
-                [DVec3::min, DVec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap_or_default());
+            let [low, high] = bounds(points.iter().copied()).unwrap_or_default();
             return Outline {
                 line: Some((RANDOM_WIDTHS * (high - low).max_element(), low.midpoint(high))),
                 ..Outline::of_solid(points)
@@ -68,9 +68,10 @@ impl Curve {
         let balance = moments.sum::<DVec3>() / trace.length();
         // A flat curve is fitted by its box, so two corners stand for it.
         let all = || trace.nodes.iter().map(|node| node.point);
-        let corners: Vec<_> = [DVec3::min, DVec3::max].into_iter().filter_map(|corner| all().reduce(corner)).collect();
-        let is_flat = corners.first().map(|low| low.z) == corners.last().map(|high| high.z);
-        let points = if is_flat { corners } else { all().step_by(trace.nodes.len() / 8192 + 1).collect() };
+        let points = match bounds(all()) {
+            Some(corners @ [low, high]) if low.z == high.z => corners.into(),
+            _ => Vec::from_iter(all().step_by(trace.nodes.len() / 8192 + 1)),
+        };
         let balance = if balance.is_finite() { balance } else { points.first().copied().unwrap_or_default() };
         Outline { line: Some((trace.length(), balance)), is_closed: trace.is_closed(), ..Outline::of_solid(points) }
     }

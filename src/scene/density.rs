@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 
+use super::point::bounds;
+
 /// The points of a large shape that are looked at.
 const SAMPLES: usize = 1 << 17;
 /// The most cells along each side of the grid in which they are counted.
@@ -27,8 +29,7 @@ impl Density {
     /// It is taken along the axis from which the points look thinnest, so a flat patch is measured face on.
     pub fn of(points: &[DVec3], sizes: &[f32], edge_per_point: f64) -> Self {
         let samples = sample(points);
-        let corner = |pick: fn(DVec3, DVec3) -> DVec3| samples.iter().copied().reduce(pick).unwrap_or_default();
-        let (low, high) = (corner(DVec3::min), corner(DVec3::max));
+        let [low, high] = bounds(samples.iter().copied()).unwrap_or_default();
         let cells = (samples.len() / IN_CELL).isqrt().clamp(1, CELLS);
         let side = (high - low).max_element() / cells as f64;
         let neighbours = [[0, 1], [1, 2], [2, 0]].map(|axes| {

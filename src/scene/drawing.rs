@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::fit::{Fit, Outline};
 use super::geometry::{Geometry, Sample, Triangle};
 use super::paint::Paint;
+use super::point::bounds;
 use super::points::Points;
 use super::random::Random;
 use super::track::Track;
@@ -55,9 +56,8 @@ impl Drawing {
 impl Artwork {
     pub(super) fn outline(&self) -> Outline {
         let corners = self.triangles().flat_map(|(corners, _)| corners);
-        let all: Vec<_> = self.contours().flat_map(|(contour, _)| contour).chain(corners).copied().collect();
-        let [low, high] =
-            [DVec2::min, DVec2::max].map(|pick| all.iter().copied().reduce(pick).unwrap_or_default().extend(0.0));
+        let all = self.contours().flat_map(|(contour, _)| contour).chain(corners);
+        let [low, high] = bounds(all.map(|point| point.extend(0.0))).unwrap_or_default();
         let (length, area) = (self.length(), self.triangles().map(|(corners, _)| area(corners)).sum());
         Outline { line: Some((length, low.midpoint(high))), area, ..Outline::of_solid(vec![low, high]) }
     }

@@ -40,10 +40,10 @@ impl<P: Point> From<P> for Star {
     }
 }
 
-type Deal = dyn Fn(&mut Random) -> Star + Send + Sync;
+type Generator = dyn Fn(&mut Random) -> Star + Send + Sync;
 
 pub(crate) struct Field {
-    deal: Box<Deal>,
+    generate: Box<Generator>,
     /// Bare points need half the memory.
     pub(super) is_bare: bool,
     /// What the cube from −1 to 1 is multiplied by.
@@ -55,28 +55,28 @@ pub(crate) struct Field {
 /// Gas or dust.
 pub(super) struct Puffs {
     pub count: usize,
-    pub deal: Box<Deal>,
+    pub generate: Box<Generator>,
 }
 
 impl Field {
     pub(super) fn new<S: Into<Star> + 'static>(
-        deal: impl Fn(&mut Random) -> S + Send + Sync + 'static,
+        generate: impl Fn(&mut Random) -> S + Send + Sync + 'static,
         stretch: DVec3,
     ) -> Self {
         let is_bare = TypeId::of::<S>() != TypeId::of::<Star>();
-        Self { deal: Box::new(move |random| deal(random).into()), is_bare, stretch, gas: None, dust: None }
+        Self { generate: Box::new(move |random| generate(random).into()), is_bare, stretch, gas: None, dust: None }
     }
 
     pub(super) fn build(&self, sample: &Sample) -> Geometry {
         let streams = u64::from(sample.stream) << 32;
         let [gas, dust] = [(&self.gas, 1), (&self.dust, 2)].map(|(puffs, kind)| {
-            let Puffs { count, deal } = puffs.as_ref()?;
-            Some(Arc::new(self.dealt(deal, *count, false, sample.seed, streams | kind << 30)))
+            let Puffs { count, generate } = puffs.as_ref()?;
+            Some(Arc::new(self.generated(generate, *count, false, sample.seed, streams | kind << 30)))
         });
-        Geometry { gas, dust, ..self.dealt(&self.deal, sample.count, self.is_bare, sample.seed, streams) }
+        Geometry { gas, dust, ..self.generated(&self.generate, sample.count, self.is_bare, sample.seed, streams) }
     }
 
-    fn dealt(&self, deal: &Deal, count: usize, is_bare: bool, seed: u64, first_stream: u64) -> Geometry {
+    fn generated(&self, generate: &Generator, count: usize, is_bare: bool, seed: u64, first_stream: u64) -> Geometry {
         let mut columns: Vec<_> = (0..if is_bare { 3 } else { 6 }).map(|_| vec![0.0_f32; count]).collect();
         let mut streams: Vec<Vec<&mut [f32]>> = (0..count.div_ceil(STREAM)).map(|_| Vec::new()).collect();
         for column in &mut columns {
@@ -86,7 +86,7 @@ impl Field {
             let mut random = Random::new(seed, first_stream | stream as u64);
             for index in 0..parts[0].len() {
                 random.index = stream * STREAM + index;
-                let Star { position, size, light, tone } = deal(&mut random);
+                let Star { position, size, light, tone } = generate(&mut random);
                 let DVec3 { x, y, z } = position * self.stretch;
                 for (part, value) in parts.iter_mut().zip([x, y, z, size.max(0.0), light.max(0.0), tone]) {
                     part[index] = value as f32;

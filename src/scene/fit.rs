@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::density::Density;
+use super::point::bounds;
 
 /// Half the size of a fitted shape, in units: the frame's shorter side is 1080.
 pub(crate) const HALF_SIZE: f64 = 450.0;
@@ -53,8 +54,7 @@ pub(crate) struct Fit {
 impl Fit {
     pub fn new(outlines: &[Outline]) -> Self {
         let points = || outlines.iter().flat_map(|outline| outline.points.iter().copied());
-        let (low, high) = (points().reduce(DVec3::min), points().reduce(DVec3::max));
-        let (low, high) = low.zip(high).unwrap_or_default();
+        let [low, high] = bounds(points()).unwrap_or_default();
         let centre = low / 2.0 + high / 2.0;
         let lines: Vec<_> = outlines.iter().filter_map(|outline| outline.line).collect();
         let is_thick = (lines.is_empty() && !outlines.iter().all(|outline| outline.is_flat)) || low.z < high.z;

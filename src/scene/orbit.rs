@@ -10,6 +10,7 @@ use glam::{DVec3, Vec3};
 use super::density::{Density, quantile};
 use super::fit::{Fit, Outline};
 use super::geometry::{Geometry, Sample};
+use super::point::bounds;
 use super::points::Points;
 use super::track::Track;
 use crate::error::{Error, Result};
@@ -231,9 +232,7 @@ fn is_leaving(states: &[State]) -> bool {
 }
 
 fn size(states: &[State]) -> f64 {
-    let corner =
-        |pick: fn(DVec3, DVec3) -> DVec3| states.iter().map(|[point, _]| *point).reduce(pick).unwrap_or_default();
-    corner(DVec3::max).distance(corner(DVec3::min))
+    bounds(states.iter().map(|[point, _]| *point)).map_or(0.0, |[low, high]| high.distance(low))
 }
 
 fn joined(runs: Vec<Vec<(Vec3, f32)>>) -> Result<Points> {

@@ -11,7 +11,7 @@ use super::repeat::{Repeat, TILE};
 use super::shape::Shape;
 use crate::limits;
 use crate::parameter::shared::{self, Blend, Finish, Style};
-use crate::parameter::{Palette, Param, ParamType, Suggestion};
+use crate::parameter::{Number, Palette, Param, ParamType, Suggestion};
 
 /// What a sketch makes: one shape, or several parts. The first is the main one, which the user's values for
 /// shape and colour act on.
@@ -80,7 +80,11 @@ impl Scene {
         self.each(|part| part.suggestions.push(Suggestion::of_text(name, value.to_string())))
     }
 
-    /// The same, for a value that needs no parsing.
+    pub(crate) fn suggest_numbers(self, numbers: impl IntoIterator<Item = (&'static Param<Number>, f64)>) -> Self {
+        numbers.into_iter().fold(self, |scene, (param, value)| scene.suggest(param, value))
+    }
+
+    /// Like [`with`](Self::with), for a value that needs no parsing.
     pub(crate) fn suggest<T: ParamType>(self, param: &'static Param<T>, value: impl Into<T>) -> Self {
         let suggestion = Suggestion::of_value(param, value.into());
         self.each(|part| part.suggestions.push(suggestion.clone()))
@@ -89,9 +93,8 @@ impl Scene {
     /// Draws plainly, as a first program would: exact white, with no glow, no fade and no stars behind.
     pub fn plain(self) -> Self {
         let plain = self.suggest(&shared::BLEND, Blend::Flat).suggest(&shared::PALETTE, Palette::white());
-        [&shared::VARIETY, &shared::SOFTNESS, &shared::FADE, &shared::STARS]
-            .into_iter()
-            .fold(plain.suggest(&shared::FINISH, Finish::Beads), |scene, param| scene.suggest(param, 0.0))
+        let none = [&shared::VARIETY, &shared::SOFTNESS, &shared::FADE, &shared::STARS].map(|param| (param, 0.0));
+        plain.suggest(&shared::FINISH, Finish::Beads).suggest_numbers(none)
     }
 
     /// Adds the parts of another scene.
@@ -169,14 +172,14 @@ impl Scene {
 
     /// Adds glowing gas to a field or a cloud, as so many smooth puffs. Each [`Star`]'s `size` is a radius in units.
     /// Puffs that are placed [`evenly`](crate::prelude::evenly), and overlap, leave no grain.
-    pub fn with_gas(self, count: usize, deal: impl Fn(&mut Random) -> Star + Send + Sync + 'static) -> Self {
-        self.with_puffs("with_gas", |field| &mut field.gas, Puffs { count, deal: Box::new(deal) })
+    pub fn with_gas(self, count: usize, generate: impl Fn(&mut Random) -> Star + Send + Sync + 'static) -> Self {
+        self.with_puffs("with_gas", |field| &mut field.gas, Puffs { count, generate: Box::new(generate) })
     }
 
     /// Adds dark dust in the same way, which dims and reddens the stars and the gas behind it. Each [`Star`]'s `light`
     /// is an optical depth: 1 lets about a third through.
-    pub fn with_dust(self, count: usize, deal: impl Fn(&mut Random) -> Star + Send + Sync + 'static) -> Self {
-        self.with_puffs("with_dust", |field| &mut field.dust, Puffs { count, deal: Box::new(deal) })
+    pub fn with_dust(self, count: usize, generate: impl Fn(&mut Random) -> Star + Send + Sync + 'static) -> Self {
+        self.with_puffs("with_dust", |field| &mut field.dust, Puffs { count, generate: Box::new(generate) })
     }
 
     fn with_puffs(mut self, name: &str, place: fn(&mut Field) -> &mut Option<Puffs>, puffs: Puffs) -> Self {

@@ -54,3 +54,8 @@ pub fn superformula(m: f64, [n1, n2, n3]: [f64; 3], angle: f64) -> f64 {
     let (sin, cos) = (m * angle / 4.0).sin_cos();
     (cos.abs().powf(n2) + sin.abs().powf(n3)).powf(-1.0 / n1)
 }
+
+/// The lowest and the highest corner of the box around some points, if there are any.
+pub(super) fn bounds(points: impl IntoIterator<Item = DVec3>) -> Option<[DVec3; 2]> {
+    points.into_iter().map(|point| [point; 2]).reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
+}

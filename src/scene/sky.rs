@@ -34,7 +34,7 @@ pub(super) fn build(sample: &Sample) -> Geometry {
         .into_par_iter()
         .flat_map_iter(|stream| {
             let count = STREAM.min(sample.count - stream * STREAM);
-            deal(count, &clouds, &clusters, sample.dust, Random::new(sample.seed, streams | stream as u64))
+            generate(count, &clouds, &clusters, sample.dust, Random::new(sample.seed, streams | stream as u64))
         })
         .collect();
     let points = Points {
@@ -53,7 +53,13 @@ struct FarStar {
     color: [u8; 3],
 }
 
-fn deal(count: usize, clouds: &Clouds, clusters: &[(Vec3, f32)], dustiness: f32, mut random: Random) -> Vec<FarStar> {
+fn generate(
+    count: usize,
+    clouds: &Clouds,
+    clusters: &[(Vec3, f32)],
+    dustiness: f32,
+    mut random: Random,
+) -> Vec<FarStar> {
     let direction = |_| match random.unit() {
         ..CLUSTERED => {
             let (middle, width) = clusters[(random.unit() * clusters.len() as f64) as usize];

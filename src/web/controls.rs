@@ -8,22 +8,19 @@ use super::line::RecipeLine;
 use crate::editing::{Edit, Scale, plain_value, quoted, reader_of};
 use crate::error::{Error, Result};
 use crate::input::is_svg;
-use crate::library::Entry;
-use crate::parameter::{Kind, Palette, Parameter, parse_flag, shared};
+use crate::parameter::{Kind, Palette, Parameter, parse_flag};
 use crate::recipe::Recipe;
 
 #[wasm_bindgen]
 impl Engine {
     /// The library, as JSON.
     pub fn entries(&self) -> String {
-        let entry = |Entry { name, kind, about }| json!({ "name": name, "kind": kind.to_string(), "about": about });
-        self.library.entries().map(entry).collect::<Value>().to_string()
+        self.library.entries_as_json().to_string()
     }
 
     /// One for each parameter that matters most or has a value, as JSON.
     pub fn controls(&mut self) -> Result<String> {
-        let is_shown =
-            |it: &&Parameter| it.is_own() || it.given.is_some() || shared::MAIN.iter().any(|main| it.is(main));
+        let is_shown = |it: &&Parameter| it.is_main() || it.given.is_some();
         Ok(self.player()?.parameters().into_iter().filter(is_shown).map(control).collect::<Value>().to_string())
     }
 
@@ -35,7 +32,8 @@ impl Engine {
     /// The line that is loaded, with a slider moved to a position from 0 to 1.
     pub fn slid(&mut self, line: &str, address: &str, position: f32) -> Result<String> {
         let parameters = self.player()?.parameters();
-        let scale = parameters.into_iter().find(|it| it.address() == address).and_then(scale_of);
+        let scale =
+            parameters.into_iter().find(|it| it.address() == address).and_then(|it| Scale::of(&it.declaration.kind));
         let scale = scale.ok_or_else(|| Error::usage(format!("`{address}` has no slider")))?;
         self.with_value(line, address, Some(scale.value(position).to_string()))
     }
@@ -85,14 +83,6 @@ fn text_of<T>((address, text, _): (String, &str, T)) -> (String, &str) {
     (address, text)
 }
 
-fn scale_of(parameter: &Parameter) -> Option<Scale> {
-    match parameter.declaration.kind {
-        Kind::Number { slider, whole, .. } => Some(Scale::new(slider, whole)),
-        Kind::Period => Some(Scale::LOOPS),
-        _ => None,
-    }
-}
-
 fn control(parameter: &Parameter) -> Value {
     let (kind, value) = (&parameter.declaration.kind, parameter.value());
     let choices = match kind {
@@ -107,7 +97,7 @@ fn control(parameter: &Parameter) -> Value {
         "help": parameter.help(),
         "value": value,
         "isChanged": value != parameter.default(),
-        "position": scale_of(parameter).zip(plain_value(value)).map(|(scale, value)| scale.position(value)),
+        "position": Scale::of(kind).zip(plain_value(value)).map(|(scale, value)| scale.position(value)),
         "isOn": (*kind == Kind::Flag).then(|| parse_flag(value).unwrap_or(false)),
         "choices": choices,
     })

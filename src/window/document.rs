@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::merge::merged;
-use super::render_thread::guarded;
+use super::panics::guarded;
 use crate::editing::reader_of;
 use crate::error::{Error, Result};
 use crate::export::unused_path;

@@ -13,6 +13,8 @@ mod device_chooser;
 
 mod renderer;
 
+mod panics;
+
 mod render_thread;
 
 mod layers;

@@ -1,11 +1,10 @@
 //! The thread that runs the sketch and draws the picture, so that neither can hold up the panel.
 
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::panics::guarded;
 use super::renderer::{Pixels, WindowRenderer};
 use crate::editing::matching_time;
 use crate::error::{Error, Result};
@@ -104,15 +103,4 @@ impl RenderThread {
         player.frame(time + shift)?;
         Ok(Changed { player, shift })
     }
-}
-
-/// A sketch is the user's code, and a slider can take it to values that its author never tried.
-pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|panic| Err(Error::failure(format!("the sketch panicked: {}", message_of(&*panic)))))
-}
-
-/// What a panic said.
-pub(super) fn message_of(panic: &(dyn Any + Send)) -> &str {
-    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied()).unwrap_or_default()
 }

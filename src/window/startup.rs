@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bevy::log::{tracing, tracing_subscriber};
 
-use super::render_thread::message_of;
+use super::panics::message_of;
 use crate::error::{Error, Result};
 
 static IS_OPEN: AtomicBool = AtomicBool::new(false);

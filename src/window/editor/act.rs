@@ -9,8 +9,8 @@ use crate::input::is_song;
 use crate::recipe::Size;
 use crate::window::exporting::{ExportKind, Exporting};
 use crate::window::layers::LayerEdit;
+use crate::window::panics::guarded;
 use crate::window::preset;
-use crate::window::render_thread::guarded;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::window) enum Action {

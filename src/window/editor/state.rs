@@ -19,10 +19,10 @@ use crate::render::Device;
 use crate::window::document::Document;
 use crate::window::exporting::Exporting;
 use crate::window::history::History;
+use crate::window::panics::guarded;
 use crate::window::place::WindowGeometry;
 use crate::window::playhead::Playhead;
 use crate::window::rebuild::{self, Build, Relaunch};
-use crate::window::render_thread::guarded;
 use crate::window::watch::Watch;
 
 /// How long a remark stays.

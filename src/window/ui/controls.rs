@@ -42,8 +42,7 @@ pub(super) fn parameter(ui: &mut Ui, parameter: &Parameter, whole_text: &str, mo
         let is_reset = label(ui, width, name, help, is_changed.then_some(default));
         let field = TextField { is_live: keyed.is_none(), ..TextField::new(&address, text) };
         let new = match *kind {
-            Kind::Number { slider, whole, .. } => number(ui, field, Scale::new(slider, whole), color),
-            Kind::Period => number(ui, field, Scale::LOOPS, color),
+            Kind::Number { .. } | Kind::Period => Scale::of(kind).and_then(|scale| number(ui, field, scale, color)),
             Kind::Flag => {
                 let is_on = parse_flag(text).unwrap_or(false);
                 switch(ui, is_on, color).clicked().then(|| (!is_on).to_string())

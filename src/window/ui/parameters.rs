@@ -7,7 +7,7 @@ use super::command::CommandList;
 use super::controls;
 use super::theme::{ACCENT, FAINT, LINE, ROW};
 use super::widgets::{TextField, title};
-use crate::parameter::{Parameter, shared};
+use crate::parameter::Parameter;
 use crate::player::Player;
 use crate::window::editor::Editor;
 
@@ -64,8 +64,7 @@ fn section(
     is_search: bool,
     commands: &mut CommandList,
 ) {
-    let is_main = |parameter: &&Parameter| parameter.is_own() || shared::MAIN.iter().any(|main| parameter.is(main));
-    let (main, rest): (Vec<_>, Vec<_>) = parameters.iter().copied().partition(|it| is_search || is_main(it));
+    let (main, rest): (Vec<_>, Vec<_>) = parameters.iter().copied().partition(|it| is_search || it.is_main());
     rows(ui, editor, &main, commands);
     if rest.is_empty() {
         return;

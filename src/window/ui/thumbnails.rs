@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::library::Library;
 use crate::recipe::{Size, is_preset};
 use crate::render::Renderer;
-use crate::window::render_thread::guarded;
+use crate::window::panics::guarded;
 
 pub(super) const SIZE: [u32; 2] = [400, 250];
 
