@@ -113,8 +113,8 @@ impl Player {
 
         let known = earlier.map_or(&[][..], |earlier| &earlier.program.parameters);
         let mut program = Program::compile(&recipe, &scenes, song.as_ref(), known)?;
-        let timeline = program.timeline(song)?;
-        // A shape that morphs is fitted to its whole loop, and some of its defaults follow its fit.
+        let mut timeline = program.timeline(song)?;
+        // A shape that morphs is fitted to its whole loop, and some of its defaults follow its fit, the loop among them.
         if scenes.iter().any(|scene| scene.call.is_animated()) {
             for (layer, scene) in recipe.layers().zip(&mut scenes).filter(|(_, scene)| scene.call.is_animated()) {
                 scene
@@ -122,6 +122,7 @@ impl Player {
                     .map_err(|error| error.in_layer(layer.name))?;
             }
             program = Program::compile(&recipe, &scenes, timeline.clock.song.as_ref(), &program.parameters)?;
+            timeline = program.timeline(timeline.clock.song)?;
         }
         program::check_keys(&program, &timeline.clock)?;
         program.check_at(&scenes, &start)?;

@@ -79,3 +79,11 @@ fn no_shipped_recipe_strobes_at_24_fps() {
     }
     assert!(count > 20, "{count}");
 }
+
+#[test]
+fn a_morph_plays_the_loop_that_it_lists() {
+    // It is simple at its first moment, and intricate later.
+    let player = crate::support::play("formula r=cos(a*t) a=wave(2,120) to=2pi");
+    let listed = player.parameters().into_iter().find(|parameter| parameter.name() == "loop").unwrap().value();
+    assert_eq!((listed, player.notes()), (&*player.loop_seconds().to_string(), Vec::new()));
+}

@@ -144,7 +144,12 @@ impl Editor {
         if self.exports.iter().any(|export| export.path == path) {
             return Err(Error::usage(format!("{} is still being written: wait, or cancel it", path.display())));
         }
-        let player = self.player_now().map_err(|error| error.at("not saved"))?;
+        let mut player = self.player_now().map_err(|error| error.at("not saved"))?;
+        // A clip reopens with its whole loop on show, and that is what is asked for here.
+        let mut recipe = player.recipe().clone();
+        if recipe.options.frames.take().is_some() {
+            player = guarded(|| player.replaced(&recipe))?;
+        }
         self.exports.push(Exporting::start(player, path, output, self.playhead.time()));
         Ok(())
     }

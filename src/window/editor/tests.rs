@@ -212,6 +212,16 @@ fn a_table_that_is_saved_elsewhere_is_read_again() {
 }
 
 #[test]
+fn a_clip_is_exported_as_its_whole_loop() {
+    let (folder, path) = preset("sketch = 'rose'\nsize = '8x8'\nfps = 5\nloop = 1\n[export]\nframes = '1..3'");
+    let mut editor = open(&path);
+    editor.act(Action::Export(ExportKind::Loop("apng")));
+    editor.exports.remove(0).finish().unwrap();
+    let file = std::io::Cursor::new(fs::read(folder.path().join("mine.apng")).unwrap());
+    assert_eq!(png::Decoder::new(file).read_info().unwrap().info().animation_control.unwrap().num_frames, 5);
+}
+
+#[test]
 fn closing_finishes_a_still_and_leaves_nothing_of_a_loop() {
     let (folder, path) = preset("sketch = 'rose'\nsize = '64x36'\nloop = 9000");
     let mut editor = open(&path);
