@@ -91,7 +91,7 @@ const H264: VideoEncoding = VideoEncoding {
     common: "-f mp4 -movflags +faststart+use_metadata_tags -c:v libx264 -profile:v high -aq-mode 3",
     video: |quality, _, is_frugal| {
         let preset = if is_frugal { "veryfast" } else { "superfast -mbtree 1 -rc-lookahead 10" };
-        format!("-preset {preset} -crf {:.1}", 46.0 - 0.405 * quality)
+        format!("-preset {preset} -crf {:.1}", 46.0 - 0.41 * quality)
     },
     sound: "-c:a aac",
     sound_rate: Some(320.0),
