@@ -55,9 +55,11 @@ pub(super) fn resume() {
 
 fn submit_lock() -> MutexGuard<'static, ()> {
     loop {
-        if let Some(guard) = Some(lock(&SUBMITTING)).filter(|_| !IS_PAUSED.load(SeqCst)) {
+        let guard = lock(&SUBMITTING);
+        if !IS_PAUSED.load(SeqCst) {
             return guard;
         }
+        drop(guard);
         std::thread::sleep(Duration::from_millis(1));
     }
 }

@@ -52,7 +52,7 @@ fn swatches(ui: &mut Ui, stops: &mut Vec<[u8; 4]>, selected: &mut Option<usize>)
                 ui.painter().rect_stroke(rect, CORNER, (2.0, BRIGHT), StrokeKind::Outside);
             }
             if response.on_hover_text("Edit this colour").clicked() {
-                *selected = Some(place).filter(|_| *selected != Some(place));
+                *selected = (*selected != Some(place)).then_some(place);
             }
         }
         let place = selected.unwrap_or(usize::MAX).min(stops.len() - 1);

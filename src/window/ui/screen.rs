@@ -127,7 +127,7 @@ impl Screen {
                 context.memory_mut(|memory| memory.request_focus(TextField::new(parameters::FIND, "").id));
             }
             Command::TogglePanel => self.has_panel = !self.has_panel,
-            Command::Toggle(overlay) => self.overlay = Some(overlay).filter(|_| self.overlay != Some(overlay)),
+            Command::Toggle(overlay) => self.overlay = (self.overlay != Some(overlay)).then_some(overlay),
             Command::ToggleFullscreen => shown.toggles_fullscreen = true,
             Command::Leave if self.overlay.is_none() && !self.query.is_empty() => self.query.clear(),
             Command::Leave => shown.quits = self.overlay.take().is_none(),
