@@ -38,7 +38,8 @@ pub(crate) fn matching_time(before: &mut Player, after: &mut Player, time: f64) 
                 let middle = early.midpoint(late);
                 *if ahead(middle)?.floor() == lengths { &mut early } else { &mut late } = middle;
             }
-            return Ok(late);
+            // A preset may be saved at this time, and should not say 0.9999999989.
+            return Ok((late * 1e7).round() / 1e7);
         }
     }
     Ok(in_phase)
@@ -62,6 +63,7 @@ mod tests {
             let time = matching_time(&mut player(300.0, None), &mut player(speed, period), 3.0).unwrap();
             let lengths = (speed * time - 300.0 * 3.0) / 2400.0;
             assert!((lengths - lengths.round()).abs() < 1e-6, "speed {speed}, loop {period:?}: {lengths}");
+            assert!(time.to_string().len() <= 10, "{time}");
         }
     }
 
