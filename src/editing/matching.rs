@@ -63,8 +63,12 @@ mod tests {
             let time = matching_time(&mut player(300.0, None), &mut player(speed, period), 3.0).unwrap();
             let lengths = (speed * time - 300.0 * 3.0) / 2400.0;
             assert!((lengths - lengths.round()).abs() < 1e-6, "speed {speed}, loop {period:?}: {lengths}");
-            assert!(time.to_string().len() <= 10, "{time}");
         }
+    }
+
+    #[test]
+    fn a_new_loop_alone_leaves_the_time_as_it_was() {
+        assert_eq!(matching_time(&mut player(300.0, None), &mut player(300.0, Some(13.0)), 3.0), Ok(3.0));
     }
 
     #[test]

@@ -74,10 +74,10 @@ fn after_a_new_speed_the_picture_is_the_export_at_the_shown_time() {
     let mut editor = open("rose");
     editor.act(Action::Seek(0.4));
     let before = editor.playhead.time();
-    set(&mut editor, "speed", "1700");
+    set(&mut editor, "speed", "1500");
     let picture = next_picture(&mut editor);
     assert_ne!(editor.playhead.time(), before);
-    assert_eq!(picture, exported(&Recipe::new("rose").with("speed", 1700), editor.playhead.time()));
+    assert_eq!(picture, exported(&Recipe::new("rose").with("speed", 1500), editor.playhead.time()));
 }
 
 #[test]
