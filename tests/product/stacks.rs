@@ -47,6 +47,15 @@ fn stack(names: &[&str], picks: &[Pick], times: [f64; 3]) -> Recipe {
     player.recipe().clone()
 }
 
+/// The mean light in each of 4×3 parts of a film that is 16:9.
+fn blocks(film: &[f64]) -> [f64; 12] {
+    let (width, mut means) = ((film.len() * 16 / 9).isqrt(), [0.0; 12]);
+    for (pixel, light) in film.iter().enumerate() {
+        means[pixel * 3 / film.len() * 4 + pixel % width * 4 / width] += light * 12.0 / film.len() as f64;
+    }
+    means
+}
+
 proptest! {
     #![proptest_config(seeded(40))]
 
@@ -69,6 +78,14 @@ proptest! {
         let (seam, step) = (change(&start, &end), change(&before, &end));
         let is_told = player.notes().iter().any(|note| note.contains("will jump") || note.contains("start again"));
         prop_assert!(is_told || seam < 0.003 + 2.0 * step, "it jumps by {seam}: {text}");
+
+        // In a thumbnail that is all round, a shape of one pixel gains or loses a fifth of its light in resampling.
+        let [small, large] = [8, 16].map(|factor| blocks(&film(&mut player, time, SIZE.map(|side| side * factor))));
+        // Paint and ink saturate in each pixel, so a mark that is smaller than one, and overexposed, keeps more of them.
+        let saturates = |it: &&Parameter| matches!((it.name(), it.value()), ("blend", "flat" | "ink") | ("background", "white"));
+        let is_light = !player.parameters().iter().any(saturates);
+        let growth = change(&small, &large);
+        prop_assert!(!is_light || growth < 0.05, "it changes with its size by {growth}: {text}");
 
         prop_assert!(draw::<[f32; 4]>(&mut player, time, SIZE) == first, "a frame depends on earlier ones: {text}");
 
