@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg};
 
-use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u8x64, u32x16};
 use glam::{Affine3A, Vec4};
 
 pub(crate) const LANES: usize = 16;
@@ -82,11 +82,51 @@ pub(crate) fn by_lane<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [[f32; 4]; LANES
     bytemuck::cast([first.to_array(), second.to_array(), third.to_array(), fourth.to_array()])
 }
 
+/// The other way round. It stays within blocks of four lanes, where shuffles are quickest.
+#[inline(always)]
+pub(crate) fn by_channel<S: Simd>(simd: S, of_lane: impl Fn(usize) -> Vec4) -> [f32x16<S>; 4] {
+    let mut columns = [f32x16::splat(simd, 0.0); 4];
+    for (place, column) in columns.iter_mut().enumerate() {
+        let [a, b, c, d] = [of_lane(place), of_lane(4 + place), of_lane(8 + place), of_lane(12 + place)];
+        let early = f32x4::load_array(simd, a.to_array()).combine(f32x4::load_array(simd, b.to_array()));
+        let late = f32x4::load_array(simd, c.to_array()).combine(f32x4::load_array(simd, d.to_array()));
+        *column = early.combine(late);
+    }
+    let ([early_even, early_odd], [late_even, late_odd]) =
+        (unzip(columns[0], columns[1]), unzip(columns[2], columns[3]));
+    let ([first, third], [second, fourth]) = (unzip(early_even, late_even), unzip(early_odd, late_odd));
+    [first, second, third, fourth]
+}
+
+/// In each block of four: the even lanes of two vectors, and their odd ones. Each compiles to one shuffle.
+#[inline(always)]
+fn unzip<S: Simd>(a: f32x16<S>, b: f32x16<S>) -> [f32x16<S>; 2] {
+    let is_early = i32x16::from_fn(a.simd, |lane| lane as i32 % 4).simd_lt(2);
+    [
+        is_early.select(swizzle::<S, 0, 2>(a), swizzle::<S, 0, 2>(b)),
+        is_early.select(swizzle::<S, 1, 3>(a), swizzle::<S, 1, 3>(b)),
+    ]
+}
+
+/// Two lanes of each block of four, by turns, in all of that block's lanes.
+#[inline(always)]
+pub(crate) fn swizzle<S: Simd, const EVEN: usize, const ODD: usize>(blocks: f32x16<S>) -> f32x16<S> {
+    let bytes = const {
+        let (mut bytes, mut byte) = ([0; 64], 0);
+        while byte < 64 {
+            bytes[byte] = ([EVEN, ODD][byte / 4 % 2] * 4 + byte % 4) as u8;
+            byte += 1;
+        }
+        bytes
+    };
+    blocks.swizzle_dyn_within_blocks(u8x64::load_array(blocks.simd, bytes))
+}
+
 /// The lanes that a mask's bits name.
 #[inline(always)]
 pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES);
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % u64::BITS as usize);
         bits &= bits.wrapping_sub(1);
         lane
     })

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{mask32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
 use glam::{BVec3, Vec2, Vec3, Vec4};
 
 use super::instance::{Instance, TimeSample};
@@ -32,14 +32,9 @@ impl Instance<'_> {
                 sides & Vec4::from((-Vec2::new(x, y), Vec2::new(x, y))).cmpgt(slopes * (lens.fov + z) + slack).bitmask()
             })
         };
-        let is_plain = |at: &&TimeSample| {
-            at.projector.lens.projection == Projection::Perspective
-                && Arc::ptr_eq(&at.snapshot.geometry, &self.now.snapshot.geometry)
-        };
-        let samples = || self.trail.iter().chain(&self.opened).chain([&self.now]);
         self.placement.scroll.wrap == Vec3::ONE
-            && samples().all(|at| is_plain(&at))
-            && samples().fold(0b1111, |all, at| all & sides(at)) != 0
+            && self.is_plain()
+            && self.samples().fold(0b1111, |all, at| all & sides(at)) != 0
     }
 
     /// Which scrolled points are between the field's ends.
@@ -53,9 +48,23 @@ impl Instance<'_> {
         }
     }
 
-    /// Scrolls some points, packs those that may be in view, and counts them.
+    /// Whether its points keep their places in a geometry, and are seen in plain perspective.
+    pub fn is_plain(&self) -> bool {
+        let is_plain = |at: &TimeSample| {
+            at.projector.lens.projection == Projection::Perspective
+                && Arc::ptr_eq(&at.snapshot.geometry, &self.now.snapshot.geometry)
+        };
+        self.geometry.track.is_none() && self.samples().all(is_plain)
+    }
+
+    fn samples(&self) -> impl Iterator<Item = &TimeSample<'_>> {
+        self.trail.iter().chain(&self.opened).chain([&self.now])
+    }
+
+    /// Scrolls some points, packs those that may be in view, and counts them. It is compiled apart for those that
+    /// are plain, which leaves a loop with no calls in it.
     #[inline(always)]
-    pub fn cull<S: Simd>(
+    pub fn cull<S: Simd, const IS_PLAIN: bool>(
         &self,
         simd: S,
         range: Range<usize>,
@@ -64,11 +73,12 @@ impl Instance<'_> {
     ) -> usize {
         let points = &self.geometry.points;
         let [x, y, z] = [&points.x, &points.y, &points.z].map(|values| &values[range.clone()]);
-        let (size, near) = (self.now.projector.viewport.size.as_vec2(), self.now.projector.lens.near());
-        let strays = self.now.snapshot.farthest_stray();
-        let is_round = self.now.projector.viewport.map.is_some();
+        let (now, scroll, to_camera) =
+            (self.now.projector.known::<IS_PLAIN>(), self.placement.scroll, self.now.transform.to_camera);
+        let (size, near, strays) = (now.viewport.size.as_vec2(), now.lens.near(), self.now.snapshot.farthest_stray());
+        let is_round = now.viewport.map.is_some();
         // A chart is up to twice as fine at its edge.
-        let pixels = self.now.projector.viewport.unit * if is_round { 2.0 } else { 1.0 };
+        let pixels = now.viewport.unit * if is_round { 2.0 } else { 1.0 };
 
         let mut count = 0;
         let mut index = u32x16::from_fn(simd, |lane| (range.start + lane) as u32);
@@ -78,44 +88,62 @@ impl Instance<'_> {
                 .geometry
                 .track
                 .as_ref()
+                .filter(|_| !IS_PLAIN)
                 .and_then(|_| self.now.snapshot.on_track(simd, self.now.snapshot, &indices));
-            let positions = self.placement.scroll.apply(match flowing {
+            let positions = scroll.apply(match flowing {
                 Some(positions) => positions,
                 None => [load(simd, &x[first..]), load(simd, &y[first..]), load(simd, &z[first..])],
             });
-            let [x, y, z] = transform(&self.now.transform.to_camera, &positions);
+            let [x, y, z] = transform(&to_camera, &positions);
             // Stardust is left for those that are kept. A point comes nearest to the view by straying away and inwards.
-            let head = self.now.projector.project([x, y, if is_round { z } else { z + strays }]);
+            let head = now.project([x, y, if is_round { z } else { z + strays }]);
             let z = if is_round { head.z - strays } else { z };
-            let mut reach = self.now.projector.reach(head.radius * self.largest, z);
+            let mut reach = now.reach(head.radius * self.largest, z);
             if strays > 0.0 {
-                reach = self.now.projector.lens.scale(z).mul_add(strays * pixels, reach);
+                reach = now.lens.scale(z).mul_add(strays * pixels, reach);
             }
             let (mut left, mut right, mut top, mut bottom) = (head.x, head.x, head.y, head.y);
             for earlier in self.trail.iter().chain(&self.opened) {
-                let scrolled = self.scrolled(earlier, &positions, &indices);
+                let scrolled = if IS_PLAIN { positions } else { self.scrolled(earlier, &positions, &indices) };
                 let Projected { x, y, .. } =
-                    earlier.projector.project(transform(&earlier.transform.to_camera, &scrolled));
+                    earlier.projector.known::<IS_PLAIN>().project(transform(&earlier.transform.to_camera, &scrolled));
                 (left, right, top, bottom) = (left.min(x), right.max(x), top.min(y), bottom.max(y));
             }
             let outside = (left - size.x).max(-right).max((top - size.y).max(-bottom));
-            let mut visible: mask32x16<S> = outside.simd_lt(reach + self.now.projector.viewport.margin)
+            let mut visible: mask32x16<S> = outside.simd_lt(reach + now.viewport.margin)
                 & head.z.simd_gt(near)
                 & self.in_field(simd, &positions)
                 & index.simd_lt(range.end as u32);
             if let Some(age) = self.placement.age {
-                let age = own_age(age, self.shader.group(positions, &indices).bits);
+                let age = own_age(
+                    age,
+                    if IS_PLAIN {
+                        self.shader.bits(&positions, index)
+                    } else {
+                        self.shader.group(positions, &indices).bits
+                    },
+                );
                 visible &= age.simd_gt(0.0) & age.simd_lt(1.0);
             }
 
-            for (kept, position) in kept.iter_mut().zip(positions) {
-                position.compress(visible).store_slice(&mut kept[count..count + LANES]);
-            }
-            index.compress(visible).store_slice(&mut kept_indices[count..count + LANES]);
+            let ([x, y, z], [kept_x, kept_y, kept_z]) = (positions, &mut *kept);
+            pack(x, visible, &mut kept_x[count..]);
+            pack(y, visible, &mut kept_y[count..]);
+            pack(z, visible, &mut kept_z[count..]);
+            pack(index.bitcast(), visible, bytemuck::cast_slice_mut(&mut kept_indices[count..]));
             count += visible.to_bitmask().count_ones() as usize;
             index += LANES as u32;
         }
         kept_indices[count..count + LANES].fill(0);
         count
     }
+}
+
+/// Writes the lanes that are kept side by side, and anything after them. With AVX2, each half is one instruction.
+#[inline(always)]
+fn pack<S: Simd>(values: f32x16<S>, kept: mask32x16<S>, to: &mut [f32]) {
+    let ((first, last), (early, late)) = (values.split(), values.simd.split_mask32x16(kept));
+    let (to, count) = (&mut to[..LANES], (early.to_bitmask() as u8).count_ones() as usize);
+    first.compress(early).store_slice(&mut to[..LANES / 2]);
+    last.compress(late).store_slice(&mut to[count..count + LANES / 2]);
 }

@@ -17,8 +17,13 @@ impl Instance<'_> {
     pub(super) fn dots<S: Simd>(&self, simd: S, range: Range<usize>, marks: &mut Marks) {
         let mut kept = [[0.0; BLOCK + LANES]; 3];
         let mut kept_indices = [0; BLOCK + LANES];
+        let is_plain = self.is_plain();
         for start in range.clone().step_by(BLOCK) {
-            let count = self.cull(simd, start..range.end.min(start + BLOCK), &mut kept, &mut kept_indices);
+            let block = start..range.end.min(start + BLOCK);
+            let count = match is_plain {
+                true => self.cull::<S, true>(simd, block, &mut kept, &mut kept_indices),
+                false => self.cull::<S, false>(simd, block, &mut kept, &mut kept_indices),
+            };
             for (group, indices) in kept_indices.as_chunks::<LANES>().0[..count.div_ceil(LANES)].iter().enumerate() {
                 let first = group * LANES;
                 let positions =

@@ -3,7 +3,7 @@
 //! The dust is drawn into an opacity shadow map: for each place on the screen, its optical depth down to each of
 //! sixteen planes.
 
-use fearless_simd::{Level, dispatch, f32x4, f32x16, i32x4, prelude::*};
+use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16, i32x4, prelude::*};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::marks::{Dot, Marks};
@@ -38,14 +38,12 @@ impl ShadowMap {
         let (width, planes) = (viewport.size.x as usize, (LANES - 1) as f32 / (last - first).max(1e-3));
         let mut depths = vec![[0.0; LANES]; width * viewport.size.y as usize];
         depths.par_chunks_mut(width * ROWS).enumerate().for_each(|(number, rows)| {
-            let middle = (number * ROWS + ROWS / 2) as f32;
-            for puff in
-                puffs.iter().filter(|puff| (puff.at.y - middle).abs() < 1.5 * (puff.radius + 1.0) + ROWS as f32 / 2.0)
-            {
-                let puff =
-                    Dot { at: puff.at - Vec2::Y * (number * ROWS) as f32, z: (puff.z - first) * planes, ..*puff };
-                dispatch!(Level::new(), simd => add(simd, rows, width, &puff));
-            }
+            let (top, half) = ((number * ROWS) as f32, ROWS as f32 / 2.0);
+            dispatch!(Level::new(), simd => for puff in puffs {
+                if (puff.at.y - top - half).abs() < 1.5 * (puff.radius + 1.0) + half {
+                    add(simd, rows, width, &Dot { at: puff.at - Vec2::Y * top, z: (puff.z - first) * planes, ..*puff });
+                }
+            });
         });
         Self { viewport, first, planes, depths }
     }
@@ -101,14 +99,19 @@ fn add<S: Simd>(simd: S, rows: &mut [[f32; LANES]], width: usize, puff: &Dot) {
     let squared = puff.radius * puff.radius + 1.0;
     let behind = ease((f32x16::from_fn(simd, |plane| plane as f32) - puff.z).mul_add(0.5, 0.5));
     let (behind, outer) = (behind * (puff.color.w * (squared - 1.0) / squared), 2.0 * squared);
-    for (y, row) in rows.chunks_mut(width).enumerate() {
-        let left = outer - (y as f32 + 0.5 - puff.at.y).powi(2);
-        let half = left.max(0.0).sqrt();
-        let [first, end] = [-half, half].map(|side| (puff.at.x + side + 0.5).min(width as f32) as usize);
-        for (x, depths) in (first as i32..).zip(&mut row[first..end]) {
-            let inside = (left - (x as f32 + 0.5 - puff.at.x).powi(2)) * outer.recip();
-            let weight = inside * inside * (3.0 - 2.0 * inside);
-            behind.mul_add(weight, f32x16::load_array_ref(simd, depths)).store_array(depths);
+    let (reach, size) = (outer.sqrt(), Vec2::new(width as f32, (rows.len() / width) as f32));
+    let bounds = (Vec4::from((puff.at - reach, puff.at + reach)) + 0.5).max(Vec4::ZERO).min(Vec4::from((size, size)));
+    let [left, top, right, bottom] = f32x4::load_array(simd, bounds.to_array()).to_int::<i32x4<S>>().to_array();
+    let (across, per_outer) = (f32x8::from_fn(simd, |lane| lane as f32 + 0.5) - puff.at.x, outer.recip());
+    for first in (left..right).step_by(8) {
+        let across = across + first as f32;
+        for y in top..bottom {
+            let inside =
+                (-across.mul_add(across, (y as f32 + 0.5 - puff.at.y).powi(2))).mul_add(per_outer, 1.0).max(0.0);
+            let weights = (inside * inside * inside.mul_add(-2.0, 3.0)).to_array();
+            for (depths, weight) in rows[y as usize * width..][first as usize..right as usize].iter_mut().zip(weights) {
+                behind.mul_add(weight, f32x16::load_array_ref(simd, depths)).store_array(depths);
+            }
         }
     }
 }

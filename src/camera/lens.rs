@@ -63,7 +63,7 @@ impl Lens {
 
     /// A measure that grows towards the viewer and changes evenly across a flat face on the screen.
     #[inline(always)]
-    pub fn nearness(&self, z: f32) -> f32 {
+    pub fn nearness<T: Real>(&self, z: T) -> T {
         if self.projection.has_an_eye() { self.scale(z) } else { -z }
     }
 

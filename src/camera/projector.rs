@@ -9,6 +9,7 @@ use super::sphere::SphereMap;
 use super::viewport::Viewport;
 use crate::frame::Lens;
 use crate::lanes::{LANES, Positions, Real};
+use crate::parameter::shared::Projection;
 
 /// A lens and a viewport, for the marks of one layer.
 #[derive(Clone, Copy)]
@@ -34,6 +35,16 @@ pub(super) struct Projected<T> {
 }
 
 impl Projector {
+    /// A copy. If it is known to be in plain perspective, the compiler is told, and drops the other cases.
+    #[inline(always)]
+    pub fn known<const IS_PLAIN: bool>(&self) -> Self {
+        let mut copy = *self;
+        if IS_PLAIN {
+            (copy.lens.projection, copy.viewport.map) = (Projection::Perspective, None);
+        }
+        copy
+    }
+
     #[inline(always)]
     pub fn project<S: Simd>(&self, points: Positions<S>) -> Projected<f32x16<S>> {
         match self.viewport.map {

@@ -73,13 +73,19 @@ impl Shader<'_> {
     pub fn group<S: Simd>(&self, scrolled: Positions<S>, indices: &[u32; LANES]) -> PointGroup<S> {
         let simd = scrolled[0].simd;
         let carried = if self.geometry.track.is_some() { self.now.carried(simd, indices, self.unlike()) } else { None };
-        let mut key =
-            u32x16::load_array_ref(simd, carried.as_ref().map_or(indices, |it| &it.identities)) + self.look.salt;
-        if let Some([column, row]) = self.placement.scroll.tiles(&scrolled) {
+        let identities = u32x16::load_array_ref(simd, carried.as_ref().map_or(indices, |it| &it.identities));
+        PointGroup { scrolled, indices: *indices, bits: self.bits(&scrolled, identities), carried }
+    }
+
+    /// All that is random about some points.
+    #[inline(always)]
+    pub fn bits<S: Simd>(&self, scrolled: &Positions<S>, identities: u32x16<S>) -> u32x16<S> {
+        let mut key = identities + self.look.salt;
+        if let Some([column, row]) = self.placement.scroll.tiles(scrolled) {
             // Each tile has bright stars of its own.
             key += column.bitcast::<u32x16<S>>() * MIXERS[0] + row.bitcast::<u32x16<S>>() * MIXERS[1];
         }
-        PointGroup { scrolled, indices: *indices, bits: hash(key), carried }
+        hash(key)
     }
 
     /// From 0, if one dot cannot be told from another, to 1.
@@ -179,26 +185,34 @@ impl Shader<'_> {
     /// One of the points that were shaded.
     #[inline(always)]
     pub fn dot(&self, shaded: &ShadedPoints, lane: usize) -> Dot {
-        let [x, y, radius, z] = shaded.places[lane];
         let color = match self.look.color_by {
             ColorBy::File => {
                 raised(Palette::linear(self.geometry.points.color[shaded.indices[lane] as usize]), self.look.darkest)
             }
             _ => self.look.palette.step(shaded.steps[lane] as u8),
         };
-        Dot { at: Vec2::new(x, y), radius, z, color: color * self.look.gain * shaded.gains[lane] }
+        shaded.dot(lane, color * self.look.gain)
     }
 
     /// Adds the first few of the points that were shaded.
     #[inline(always)]
     pub fn extend(&self, dots: &mut Vec<Dot>, shaded: &ShadedPoints, count: usize) {
         // Whole vectors are quicker to write than a varying number of lanes.
-        let (mut lanes, end) = ([Dot::default(); LANES], dots.len() + count);
-        for (lane, dot) in lanes.iter_mut().enumerate() {
-            *dot = self.dot(shaded, lane);
+        let end = dots.len() + count;
+        if self.look.color_by == ColorBy::File {
+            return dots.extend((0..count).map(|lane| self.dot(shaded, lane)));
         }
-        dots.extend_from_slice(&lanes);
+        let (palette, gain) = (&self.look.palette, self.look.gain);
+        dots.extend((0..LANES).map(|lane| shaded.dot(lane, palette.step(shaded.steps[lane] as u8) * gain)));
         dots.truncate(end);
+    }
+}
+
+impl ShadedPoints {
+    #[inline(always)]
+    fn dot(&self, lane: usize, color: Vec4) -> Dot {
+        let [x, y, radius, z] = self.places[lane];
+        Dot { at: Vec2::new(x, y), radius, z, color: color * self.gains[lane] }
     }
 }
 

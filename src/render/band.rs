@@ -3,13 +3,10 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x4, f32x16, i32x4, prelude::*};
 use glam::{IVec2, Vec2, Vec4};
 
-use super::cell::{CELL, Cell, CellRun};
-
-/// Rows in a band.
-pub(super) const ROWS: usize = 16;
+use super::cell::{CELL, ROWS};
+use super::raster::{BandArea, Raster};
 
 /// Four pixels side by side, on a cache line of their own.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -29,28 +26,11 @@ pub(super) struct Band {
     light: Vec<Quad>,
     /// The corners of the cells that have been drawn on, until it is full.
     stamped: Vec<IVec2>,
-    /// Whether all of it counts as drawn on, which is quicker than keeping track when most will be.
-    pub is_full: bool,
+    is_set_full: bool,
     /// The nearness and the coverage of the faces at each pixel, laid out as the light is. All is zero beyond the
     /// columns `occluded`.
     occluders: Vec<Vec2>,
     occluded: Range<i32>,
-}
-
-/// A mark within one cell, whose weights are those of its columns times those of its rows.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub(super) struct Speck {
-    pub columns: [f32; CELL],
-    pub rows: [f32; CELL],
-    pub color: Vec4,
-    pub corner: IVec2,
-}
-
-/// The whole parts of four numbers. This is one instruction, where a cast is several for each.
-#[inline(always)]
-pub(super) fn whole<S: Simd>(simd: S, numbers: Vec4) -> [i32; 4] {
-    f32x4::load_array(simd, numbers.to_array()).to_int::<i32x4<S>>().to_array()
 }
 
 impl Band {
@@ -66,7 +46,7 @@ impl Band {
             self.light.resize(self.stride * (ROWS + 2 * CELL), Quad::zeroed());
         }
         self.stamped.clear();
-        (self.top, self.width, self.is_full, self.occluded) = (top as i32, width, false, 0..0);
+        (self.top, self.width, self.is_set_full, self.occluded) = (top as i32, width, false, 0..0);
     }
 
     /// The place of a pixel among the band's, by its column and its row in the film.
@@ -80,94 +60,43 @@ impl Band {
         bytemuck::cast_slice_mut(&mut self.light)
     }
 
-    /// The columns and the film's rows whose pixel centres are inside both a box and this band.
     #[inline(always)]
-    pub fn clip<S: Simd>(&self, simd: S, low: Vec2, high: Vec2) -> [Range<i32>; 2] {
-        let [top, width] = [self.top as f32, self.width as f32];
-        let [first, end] =
-            [Vec2::new(0.0, top), Vec2::new(width, top + ROWS as f32)].map(|edge| Vec4::from((edge, edge)));
-        let [left, top, right, bottom] = whole(simd, (Vec4::from((low, high)) + 0.5).max(first).min(end));
-        [left..right, top..bottom]
+    pub fn area(&self) -> BandArea {
+        BandArea::new(self.top, self.width)
     }
 
-    /// Whether the cell at a corner has a pixel in this band.
-    #[inline(always)]
-    pub fn overlaps(&self, corner: IVec2) -> bool {
-        let cell = CELL as i32;
-        let is_within = |place: i32, length: usize| (place.wrapping_add(cell - 1) as u32) < (length + CELL - 1) as u32;
-        is_within(corner.x, self.width) & is_within(corner.y.wrapping_sub(self.top), ROWS)
+    /// The most cells that are worth keeping track of.
+    fn most_stamped(&self) -> usize {
+        (self.width * ROWS * 2 / 3).div_ceil(CELL * CELL)
     }
 
-    /// Adds specks where no face is. The loop is so short that the reads of several are on their way at once.
+    /// Has all of it count as drawn on, which is quicker than keeping track when most will be.
+    pub fn set_full(&mut self) {
+        self.is_set_full = true;
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.is_set_full || self.stamped.len() >= self.most_stamped()
+    }
+
     #[inline(always)]
-    pub fn add_specks<S: Simd>(&mut self, simd: S, specks: &[Speck]) {
-        for speck in specks {
-            if self.is_full {
-                break;
-            }
-            self.note(speck.corner.y, [speck.corner.x; CELL]);
+    pub fn raster(&mut self) -> Raster<'_> {
+        Raster {
+            area: self.area(),
+            origin: self.index(0, self.top) as i32 - self.top * (self.stride * CELL) as i32,
+            stride: (self.stride * CELL) as i32,
+            room: if self.is_full() { 0 } else { self.most_stamped() - self.stamped.len() },
+            light: bytemuck::cast_slice_mut(&mut self.light),
+            stamped: &mut self.stamped,
+            occluders: &self.occluders,
+            occluded: self.occluded.clone(),
         }
-        let (stride, origin) =
-            (self.stride * CELL, self.index(0, self.top) as i32 - self.top * (self.stride * CELL) as i32);
-        let pixels = self.pixels();
-        for Speck { corner, columns, rows, color } in specks {
-            let color = f32x16::block_splat(f32x4::load_array(simd, color.to_array()));
-            let ink = color * f32x16::from_fn(simd, |lane| columns[lane / CELL]);
-            let first = (origin + corner.y * stride as i32 + corner.x) as u32 as usize;
-            for (row, weight) in rows.iter().enumerate() {
-                let pixels = bytemuck::cast_slice_mut(&mut pixels[first + row * stride..first + row * stride + CELL]);
-                ink.mul_add(*weight, f32x16::from_slice(simd, pixels)).store_slice(pixels);
-            }
-        }
-    }
-
-    /// Some cells side by side, which are about to be drawn on.
-    #[inline(always)]
-    pub fn run(&mut self, first: Cell, cells: usize) -> CellRun<'_> {
-        let (Cell { top, lefts }, length) = (first, cells * CELL);
-        for step in (0..length as i32).step_by(CELL) {
-            if self.is_full {
-                break;
-            }
-            self.note(top, (lefts + step).to_array());
-        }
-        let is_occluded = self.has_faces()
-            && lefts.x.min(lefts.w) < self.occluded.end
-            && lefts.x.max(lefts.w) + length as i32 > self.occluded.start;
-        let [a, b, c, d] = self.rows_of(first);
-        let (rest, fourth) = bytemuck::cast_slice_mut::<_, Vec4>(&mut self.light).split_at_mut(d);
-        let (rest, third) = rest.split_at_mut(c);
-        let (rest, second) = rest.split_at_mut(b);
-        let light = [&mut rest[a..][..length], &mut second[..length], &mut third[..length], &mut fourth[..length]];
-        CellRun::new(light, is_occluded.then_some((&self.occluders, [a, b, c, d])))
-    }
-
-    #[inline(always)]
-    fn rows_of(&self, Cell { top, lefts }: Cell) -> [usize; CELL] {
-        let (first, stride) = (self.index(0, top) as i32, (self.stride * CELL) as i32);
-        let row = |row: i32, left: i32| (first + row * stride + left) as u32 as usize;
-        [row(0, lefts.x), row(1, lefts.y), row(2, lefts.z), row(3, lefts.w)]
-    }
-
-    #[inline(always)]
-    fn note(&mut self, top: i32, lefts: [i32; CELL]) {
-        for row in 0..CELL {
-            if row == 0 || lefts[row] != lefts[row - 1] {
-                self.stamped.push(IVec2::new(lefts[row], top));
-            }
-        }
-        self.is_full = self.stamped.len() * CELL * CELL > self.width * ROWS * 2 / 3;
-    }
-
-    #[inline(always)]
-    pub fn has_faces(&self) -> bool {
-        !self.occluded.is_empty()
     }
 
     /// Makes way for faces in some columns.
     pub fn occlude(&mut self, columns: Range<i32>) {
         self.occluders.resize(self.light.len() * CELL, Vec2::ZERO);
-        (self.occluded, self.is_full) = (columns, true);
+        (self.occluded, self.is_set_full) = (columns, true);
     }
 
     /// Sets what the faces leave in one pixel.
@@ -202,12 +131,13 @@ impl Band {
 
     /// Brings the band into the cache. Reading it in order is several times as quick as meeting it dot by dot.
     pub fn warm(&self) {
-        std::hint::black_box(self.light.iter().fold(0, |bits, quad| bits | quad.0[0].to_bits()));
+        let rows = &self.light[CELL * self.stride..][..ROWS * self.stride];
+        std::hint::black_box(rows.iter().fold(0, |bits, quad| bits | quad.0[0].to_bits()));
     }
 
     /// Adds whole rows of light.
     pub fn add(&mut self, light: &[[f32; 4]]) {
-        self.is_full = true;
+        self.set_full();
         let light = light.chunks(self.width);
         for (pixel, light) in self.rows().zip(light).flat_map(|(row, light)| row.iter_mut().zip(light)) {
             *pixel += Vec4::from(*light);
@@ -226,33 +156,20 @@ impl Band {
     }
 
     /// Hands over the corners in the band of some cells that hold all that was drawn, a few at a time, and then
-    /// empties them. They may overlap.
+    /// empties them. They may overlap. The band must not be full.
     #[inline(always)]
     pub fn drain<const N: usize>(&mut self, mut take: impl FnMut(&Self, &[IVec2])) {
         let last = IVec2::new(((self.stride - 3) * CELL) as i32, (ROWS - CELL) as i32);
-        if self.is_full {
-            for y in (0..=last.y).step_by(CELL) {
-                for x in (0..=last.x).step_by(N * CELL) {
-                    let count = N.min((last.x - x) as usize / CELL + 1);
-                    take(
-                        self,
-                        &std::array::from_fn::<_, N, _>(|cell| IVec2::new(x + (cell * CELL) as i32, y))[..count],
-                    );
-                    for first in self.rows_of(IVec2::new(x, y + self.top).into()) {
-                        self.pixels()[first..first + count * CELL].fill(Vec4::ZERO);
-                    }
-                }
-            }
-            return;
-        }
         let mut corners = std::mem::take(&mut self.stamped);
         corners.iter_mut().for_each(|corner| *corner = (*corner - IVec2::Y * self.top).clamp(IVec2::ZERO, last));
         for few in corners.chunks(N) {
             take(self, few);
         }
+        let (origin, stride, pixels) = (self.index(0, self.top), self.stride * CELL, self.pixels());
         for corner in &corners {
-            for first in self.rows_of((corner + IVec2::Y * self.top).into()) {
-                self.pixels()[first..first + CELL].copy_from_slice(&[Vec4::ZERO; CELL]);
+            let first = origin + corner.y as usize * stride + corner.x as usize;
+            for row in 0..CELL {
+                pixels[first + row * stride..][..CELL].copy_from_slice(&[Vec4::ZERO; CELL]);
             }
         }
         self.stamped = corners;
@@ -260,11 +177,9 @@ impl Band {
 
     /// The four rows of the cell at a corner in the band.
     #[inline(always)]
-    pub fn cell<S: Simd>(&self, simd: S, corner: IVec2) -> [f32x16<S>; CELL] {
-        let (mut rows, pixels) = ([f32x16::splat(simd, 0.0); CELL], bytemuck::cast_slice::<_, Vec4>(&self.light));
-        for (row, first) in rows.iter_mut().zip(self.rows_of((corner + IVec2::Y * self.top).into())) {
-            *row = f32x16::from_slice(simd, bytemuck::cast_slice(&pixels[first..first + CELL]));
-        }
-        rows
+    pub fn cell(&self, corner: IVec2) -> [&[Vec4; CELL]; CELL] {
+        let (first, pixels) = (self.index(corner.x, self.top + corner.y), bytemuck::cast_slice(&self.light));
+        let row = |row: usize| pixels[first + row * self.stride * CELL..].first_chunk().expect("a cell in the band");
+        [row(0), row(1), row(2), row(3)]
     }
 }

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use super::band::ROWS;
+use fearless_simd::{i32x16, prelude::*};
+
 use super::blurred_face::BlurredFace;
+use super::cell::ROWS;
 use super::optics::Splats;
+use super::prefetch::prefetch_all;
 use super::smear::Smear;
 use super::spot::Spot;
 use super::{dot, stroke};
@@ -41,24 +44,37 @@ pub(super) struct Sorted<T> {
 impl Bins {
     /// Takes the marks that touch some rows of the film, which start at a band's top.
     #[inline(always)]
-    pub fn fill(&mut self, splats: &mut Splats, rows: &Range<usize>, slots: &mut Vec<u32>) {
+    pub fn fill(&mut self, splats: &mut Splats, rows: &Range<usize>, room: &mut [Vec<u32>; 2]) {
         let Splats { sharp: marks, spots, smears, blurred_faces } = &*splats;
         let of_dot = |dot: &Dot| [dot.at.y - dot::reach(dot), dot.at.y + dot::reach(dot)];
-        self.dots.fill(&marks.dots, rows, slots, of_dot);
-        self.squares.fill(&marks.squares, rows, slots, of_dot);
-        self.strokes.fill(&marks.strokes, rows, slots, |stroke| stroke::bounds(stroke).map(|corner| corner.y));
-        self.faces.fill(&marks.faces, rows, slots, |face| face.bounds().map(|corner| corner.y));
-        self.spots.fill(spots, rows, slots, |spot| spot.bounds().map(|corner| corner.y));
-        self.smears.fill(smears, rows, slots, |smear| smear.bounds.map(|corner| corner.y));
-        self.blurred_faces.fill(blurred_faces, rows, slots, |face| face.bounds().map(|corner| corner.y));
+        self.dots.fill(&marks.dots, rows, room, of_dot);
+        self.squares.fill(&marks.squares, rows, room, of_dot);
+        self.strokes.fill(&marks.strokes, rows, room, |stroke| stroke::bounds(stroke).map(|corner| corner.y));
+        self.faces.fill(&marks.faces, rows, room, |face| face.bounds().map(|corner| corner.y));
+        self.spots.fill(spots, rows, room, |spot| spot.bounds().map(|corner| corner.y));
+        self.smears.fill(smears, rows, room, |smear| smear.bounds.map(|corner| corner.y));
+        self.blurred_faces.fill(blurred_faces, rows, room, |face| face.bounds().map(|corner| corner.y));
         splats.clear();
+    }
+
+    /// Asks for the first of the marks that are quickest to draw.
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, band: usize) {
+        let dots = self.dots.short(band);
+        prefetch_all(simd, &dots[..dots.len().min(128)]);
     }
 }
 
-impl<T: Copy + Default> Sorted<T> {
+impl<T: Copy> Sorted<T> {
     /// A counting sort.
     #[inline(always)]
-    fn fill(&mut self, marks: &[T], rows: &Range<usize>, slots: &mut Vec<u32>, extent: impl Fn(&T) -> [f32; 2]) {
+    fn fill(
+        &mut self,
+        marks: &[T],
+        rows: &Range<usize>,
+        [slots, order]: &mut [Vec<u32>; 2],
+        extent: impl Fn(&T) -> [f32; 2],
+    ) {
         self.starts.clear();
         self.tall.clear();
         self.tall_bands.clear();
@@ -83,21 +99,24 @@ impl<T: Copy + Default> Sorted<T> {
         slots.iter().for_each(|&slot| starts[slot as usize + 1] += 1);
         // Each entry becomes the start of the slot before it, and moves on to its own as that slot fills.
         let total = starts[..=unsorted].iter_mut().fold(0, |total, start| total + std::mem::replace(start, total));
-        if self.marks.len() < total as usize {
-            self.marks.resize(total as usize, T::default());
-        }
-        // Writing in order brings the memory into the cache several times as fast as scattering over it would.
-        let (sorted, next) = (&mut self.marks[..total as usize], &mut starts[1..=unsorted]);
-        sorted.fill(T::default());
-        for (mark, &slot) in marks.iter().zip(slots.iter()) {
+        order.resize(total as usize, 0);
+        let next = &mut starts[1..=unsorted];
+        for (index, &slot) in (0..).zip(slots.iter()) {
             if let Some(next) = next.get_mut(slot as usize) {
-                sorted[*next as usize] = *mark;
+                order[*next as usize] = index;
                 *next += 1;
-            } else if let (true, bands) = bands_of(mark) {
-                self.tall.push(*mark);
+            } else if let (true, bands) = bands_of(&marks[index as usize]) {
+                self.tall.push(marks[index as usize]);
                 self.tall_bands.push(bands.map(|band| band as u16));
             }
         }
+        // Memory that is not in the cache is written in order several times as fast as it is scattered over.
+        self.marks.clear();
+        self.marks.extend(order.iter().map(|&index| marks[index as usize]));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.starts.is_empty()
     }
 
     /// The marks that touch a band and at most one other.
@@ -108,29 +127,63 @@ impl<T: Copy + Default> Sorted<T> {
             .map_or(&[], |starts| &self.marks[starts[0] as usize..starts[3] as usize])
     }
 
-    /// The rest of those that touch it, copied side by side. They lie far apart, and only in so short a loop are the
-    /// reads of several on their way at once.
+    /// All that touch it, in runs.
     #[inline(always)]
-    pub fn tall(&self, band: usize) -> Vec<T> {
-        let mut found = Vec::new();
-        for (marks, bands) in self.tall.chunks(LANES).zip(self.tall_bands.chunks(LANES)) {
-            let touches = |[first, last]: [u16; 2]| u64::from((first <= band as u16) & (band as u16 <= last));
-            for lane in set_bits(bands.iter().rev().fold(0, |bits, bands| bits << 1 | touches(*bands))) {
-                found.push(marks[lane]);
-            }
-        }
-        found
+    pub fn near<S: Simd>(&self, simd: S, band: usize) -> NearMarks<'_, S, T> {
+        NearMarks { simd, sorted: self, band: band as u16, short: self.short(band), group: 0, now: 0, next: 0 }
     }
+}
 
-    /// Visits all that touch it.
+/// The short marks of a band, and then its tall ones. Those lie far apart, so each group's are asked for while the
+/// group before is drawn.
+pub(super) struct NearMarks<'a, S, T> {
+    simd: S,
+    sorted: &'a Sorted<T>,
+    band: u16,
+    short: &'a [T],
+    /// How many groups have been searched, and the marks still to come from the last two.
+    group: usize,
+    now: u64,
+    next: u64,
+}
+
+impl<'a, S: Simd, T> Iterator for NearMarks<'a, S, T> {
+    type Item = &'a [T];
+
     #[inline(always)]
-    pub fn each(&self, band: usize, mut visit: impl FnMut(&T)) {
-        for marks in [self.short(band), &self.tall(band)] {
-            for mark in marks {
-                visit(mark);
-            }
+    fn next(&mut self) -> Option<&'a [T]> {
+        const GROUP: usize = u64::BITS as usize;
+        if !self.short.is_empty() {
+            return Some(std::mem::take(&mut self.short));
         }
+        let Sorted { tall, tall_bands, .. } = self.sorted;
+        while self.now == 0 {
+            let first = self.group * GROUP;
+            if self.next == 0 && first >= tall.len() {
+                return None;
+            }
+            let bands = &tall_bands[first.min(tall.len())..tall.len().min(first + GROUP)];
+            (self.now, self.next, self.group) = (self.next, touching(self.simd, bands, self.band), self.group + 1);
+            set_bits(self.next).for_each(|number| prefetch_all(self.simd, &tall[first + number..][..1]));
+        }
+        let number = (self.group - 2) * GROUP + self.now.trailing_zeros() as usize;
+        self.now &= self.now - 1;
+        Some(&tall[number..][..1])
     }
+}
+
+/// A bit for each of up to 64 spans of bands that has some band in it.
+#[inline(always)]
+fn touching<S: Simd>(simd: S, spans: &[[u16; 2]], band: u16) -> u64 {
+    let (vectors, rest) = spans.as_chunks::<LANES>();
+    let mut bits =
+        rest.iter().rev().fold(0, |bits, [first, last]| bits << 1 | u64::from((*first <= band) & (band <= *last)));
+    for spans in vectors.iter().rev() {
+        let spans = i32x16::load_array(simd, bytemuck::cast(*spans));
+        bits = bits << LANES
+            | ((spans & 0xffff).simd_le(i32::from(band)) & (spans >> 16).simd_ge(i32::from(band))).to_bitmask();
+    }
+    bits
 }
 
 /// How many pixel centres are above a height. Adding 2²³ leaves that in the low bits, with no slow cast.

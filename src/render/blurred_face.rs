@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 use fearless_simd::{f32x16, i32x16, prelude::*};
 use glam::Vec2;
 
-use super::band::{Band, ROWS};
-use super::cell::CELL;
+use super::band::Band;
+use super::cell::{CELL, ROWS};
 use super::pixel::BAYER;
 use super::samples::{Samples, TILE, place};
 use crate::camera::Face;

@@ -1,12 +1,13 @@
 //! From light to pixels: the blend with the background, the tone map, sRGB and the dither.
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
-use glam::{IVec2, Vec4};
+use glam::Vec4;
 
 use super::band::Band;
 use super::cell::CELL;
-use super::pixel::{Channels, Pixel};
+use super::pixel::{Channels, Dither, Pixel};
 use crate::frame::Compositing;
+use crate::lanes::{LANES, by_channel};
 use crate::parameter::shared::Blend;
 use crate::parameter::{Background, Palette};
 
@@ -25,8 +26,25 @@ pub(super) const WARMING: f32 = 0.62;
 const TOE: f32 = 0.003_130_8;
 const SLOPE: f32 = 12.92;
 
-/// Cells that go through one half of the work together. Short loops let the processor overlap their divisions and roots.
+/// Vectors that go through each part of the work together. Short loops let the processor overlap their divisions and roots.
 const BATCH: usize = 16;
+
+/// Some vectors of light, and the pixels that they become.
+struct Batch<S: Simd, P> {
+    simd: S,
+    channels: [[f32x16<S>; 4]; BATCH],
+    dithers: [Dither; BATCH],
+    pixels: [[P; LANES]; BATCH],
+}
+
+impl<S: Simd, P: Pixel> Batch<S, P> {
+    /// With no light.
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        let (channels, dithers) = ([[f32x16::splat(simd, 0.0); 4]; BATCH], [Dither::of_row(0); BATCH]);
+        Self { simd, channels, dithers, pixels: [[P::zeroed(); LANES]; BATCH] }
+    }
+}
 
 impl Compositing {
     /// A factor on the colours of dots and lines. Light covers nothing, so the fourth channel is left to faces.
@@ -45,26 +63,55 @@ impl Compositing {
 
     /// Drains a band into its rows of pixels.
     pub(super) fn develop<P: Pixel>(&self, band: &mut Band, pixels: &mut [P]) {
-        dispatch!(Level::new(), simd => self.develop_with(simd, band, pixels));
+        match band.is_full() {
+            true => dispatch!(Level::new(), simd => self.develop_rows(simd, band, pixels)),
+            false => dispatch!(Level::new(), simd => self.develop_cells(simd, band, pixels)),
+        }
     }
 
     #[inline(always)]
-    fn develop_with<S: Simd, P: Pixel>(&self, simd: S, band: &mut Band, pixels: &mut [P]) {
-        let (ground, dark) = (self.ground(), [f32x16::splat(simd, 0.0); CELL]);
-        if !band.is_full {
-            pixels.fill(self.encoded::<S, P>(self.blended::<S, P>(dark, ground), IVec2::ZERO)[0]);
+    fn develop_rows<S: Simd, P: Pixel>(&self, simd: S, band: &mut Band, pixels: &mut [P]) {
+        let (mut batch, mut rows) = (Batch::new(simd), pixels.chunks_mut(band.width));
+        for (number, light) in band.rows().enumerate() {
+            let Some(pixels) = rows.next() else {
+                light.fill(Vec4::ZERO);
+                continue;
+            };
+            batch.dithers = [Dither::of_row(number); BATCH];
+            for (light, pixels) in light.chunks_mut(BATCH * LANES).zip(pixels.chunks_mut(BATCH * LANES)) {
+                let (vectors, rest) = light.as_chunks_mut::<CELL>().0.as_chunks_mut::<CELL>();
+                for (channels, quads) in batch.channels.iter_mut().zip(&mut *vectors) {
+                    *channels = by_channel(simd, |lane| quads[lane / CELL][lane % CELL]);
+                    *quads = [[Vec4::ZERO; CELL]; CELL];
+                }
+                if let Some(last) = rest.last() {
+                    batch.channels[vectors.len()] =
+                        by_channel(simd, |lane| rest.get(lane / CELL).unwrap_or(last)[lane % CELL]);
+                    rest.fill([Vec4::ZERO; CELL]);
+                }
+                self.finish(&mut batch, pixels.len().div_ceil(LANES));
+                pixels.copy_from_slice(&batch.pixels.as_flattened()[..pixels.len()]);
+            }
         }
-        let (width, height, mut blended) = (band.width, pixels.len() / band.width, [dark; BATCH]);
+    }
+
+    /// Only the cells that have been drawn on need any arithmetic.
+    #[inline(always)]
+    fn develop_cells<S: Simd, P: Pixel>(&self, simd: S, band: &mut Band, pixels: &mut [P]) {
+        let (width, height, mut batch) = (band.width, pixels.len() / band.width, Batch::new(simd));
+        self.finish(&mut batch, 1);
+        pixels.fill(batch.pixels[0][0]);
         band.drain::<BATCH>(
             #[inline(always)]
             |band, corners| {
-                for (blended, corner) in blended.iter_mut().zip(corners) {
-                    *blended = self.blended::<S, P>(band.cell(simd, *corner), ground);
+                for ((channels, dither), corner) in batch.channels.iter_mut().zip(&mut batch.dithers).zip(corners) {
+                    let cell = band.cell(*corner);
+                    (*channels, *dither) =
+                        (by_channel(simd, |lane| cell[lane / CELL][lane % CELL]), Dither::of_cell(*corner));
                 }
-                for (blended, corner) in blended.iter().zip(corners) {
-                    let (cell, left, top) =
-                        (self.encoded::<S, P>(*blended, *corner), corner.x as usize, corner.y as usize);
-                    let rows = cell.as_chunks::<CELL>().0;
+                self.finish(&mut batch, corners.len());
+                for (cell, corner) in batch.pixels.iter().zip(corners) {
+                    let (rows, left, top) = (cell.as_chunks::<CELL>().0, corner.x as usize, corner.y as usize);
                     if left + CELL <= width && top + CELL <= height {
                         for (down, row) in rows.iter().enumerate() {
                             pixels[(top + down) * width + left..][..CELL].copy_from_slice(row);
@@ -80,13 +127,27 @@ impl Compositing {
         );
     }
 
-    /// From a cell's rows of light to its linear red, green and blue over the background, and its cover.
-    #[inline(always)]
-    fn blended<S: Simd, P: Pixel>(&self, [a, b, c, d]: [f32x16<S>; CELL], ground: Vec4) -> [f32x16<S>; 4] {
-        let ((even_upper, odd_upper), (even_lower, odd_lower)) = (a.deinterleave(b), c.deinterleave(d));
-        let ((red, blue), (green, coat)) = (even_upper.deinterleave(even_lower), odd_upper.deinterleave(odd_lower));
-        let mut color = [red, green, blue];
+    /// Makes pixels of the first few vectors of a batch.
+    #[inline(never)]
+    fn finish<S: Simd, P: Pixel>(&self, batch: &mut Batch<S, P>, count: usize) {
+        let (ground, channels) = (self.ground(), &mut batch.channels[..count]);
+        batch.simd.vectorize(
+            #[inline(always)]
+            || {
+                for channels in &mut *channels {
+                    *channels = self.blended::<S, P>(*channels, ground);
+                }
+                for ((pixels, channels), dither) in batch.pixels.iter_mut().zip(channels).zip(batch.dithers) {
+                    *pixels = self.encoded(*channels, dither);
+                }
+            },
+        );
+    }
 
+    /// From light to linear red, green and blue over the background, and the cover.
+    #[inline(always)]
+    fn blended<S: Simd, P: Pixel>(&self, [red, green, blue, coat]: [f32x16<S>; 4], ground: Vec4) -> [f32x16<S>; 4] {
+        let mut color = [red, green, blue];
         let mut cover = coat.min(1.0);
         match self.blend {
             Blend::Auto | Blend::Light => {
@@ -119,9 +180,8 @@ impl Compositing {
         [color[0], color[1], color[2], cover]
     }
 
-    /// A cell's pixels, row by row.
     #[inline(always)]
-    fn encoded<S: Simd, P: Pixel>(&self, [red, green, blue, cover]: [f32x16<S>; 4], corner: IVec2) -> [P; 16] {
+    fn encoded<S: Simd, P: Pixel>(&self, [red, green, blue, cover]: [f32x16<S>; 4], dither: Dither) -> [P; 16] {
         let mut color = match P::LINEAR {
             true => [red, green, blue],
             // Most of a starry sky is on the straight part of the curve.
@@ -132,7 +192,7 @@ impl Compositing {
             Background::Color(_) => f32x16::splat(cover.simd, 1.0),
             Background::Transparent => self.lift::<S, P>(&mut color, cover),
         };
-        P::pack(Channels([color[0], color[1], color[2], alpha]), (corner.y & 3) as usize * 4 + (corner.x & 3) as usize)
+        P::pack(Channels([color[0], color[1], color[2], alpha]), dither)
     }
 
     /// Removes the background from a colour, and returns the least alpha that composites to that colour again.

@@ -3,15 +3,16 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use fearless_simd::{f32x4, f32x8, f32x16, i32x4, i32x8, prelude::*};
+use fearless_simd::{f32x4, f32x16, i32x4, prelude::*};
 use glam::{IVec2, Vec2, Vec4};
 
-use super::band::{Band, Speck};
 use super::cell::{CELL, cell_centres};
 use super::kernel::{THINNEST, bar};
+use super::raster::Raster;
+use super::speck::{BATCH, Specks};
 use crate::camera::Dot;
 use crate::frame::Lens;
-use crate::lanes::{LANES, ease, set_bits};
+use crate::lanes::{ease, set_bits};
 
 /// Half the side of the square whose area is that of a circle of radius 1.
 pub(crate) const SQUARED: f32 = 0.886_226_9;
@@ -20,8 +21,6 @@ pub(crate) const RIM: f32 = 0.7;
 /// A disc up to this radius fits in two cells by two. It is small enough for its pixels to miss its area by a few per
 /// cent, so they are added up and corrected.
 pub(crate) const SMALL: f32 = 3.3;
-
-const BATCH: usize = LANES;
 
 /// How far from its centre a dot or a square gives light.
 #[inline(always)]
@@ -55,7 +54,7 @@ pub(super) struct Round {
 /// Draws marks on a band.
 pub(super) struct Brush<'a, S: Simd> {
     pub simd: S,
-    pub band: &'a mut Band,
+    pub raster: Raster<'a>,
     pub lens: &'a Lens,
     /// A factor on each channel.
     pub tint: Vec4,
@@ -63,35 +62,19 @@ pub(super) struct Brush<'a, S: Simd> {
 }
 
 impl<S: Simd> Brush<'_, S> {
-    /// Draws discs, or squares. Those that are specks go first, in batches.
+    /// Draws discs, or squares.
     #[inline(always)]
-    pub fn dots(&mut self, dots: &[Dot], are_squares: bool) {
-        let (factor, mut specks) = (if are_squares { 1.0 } else { SQUARED }, [Speck::default(); BATCH]);
+    pub fn dots(&mut self, dots: &[Dot], are_squares: bool, specks: &mut Specks) {
         for dots in dots.chunks(BATCH) {
-            let (mut count, mut rest) = (0, 0);
-            for (number, dot) in dots.iter().enumerate() {
-                let (speck, is_speck) = (self.speck(dot, factor), dot.radius * factor <= 1.0);
-                specks[count % BATCH] = speck;
-                count += usize::from(is_speck & self.band.overlaps(speck.corner) & !self.band.has_faces());
-                rest |= u64::from(!is_speck | self.band.has_faces()) << number;
-            }
-            self.band.add_specks(self.simd, &specks[..count]);
+            // One that comes alone is tall.
+            let is_large = |dot: &Dot| !is_speck(dot.radius);
+            let rest = match dots {
+                [dot] if is_large(dot) => 1,
+                _ => self.specks(dots, if are_squares { 1.0 } else { SQUARED }, specks),
+            };
             for number in set_bits(rest) {
-                self.dot(&dots[number], are_squares);
+                if are_squares { self.square(&dots[number]) } else { self.disc(&dots[number]) }
             }
-        }
-    }
-
-    #[inline(always)]
-    pub fn dot(&mut self, dot: &Dot, is_square: bool) {
-        let factor = if is_square { 1.0 } else { SQUARED };
-        if dot.radius * factor > 1.0 {
-            return if is_square { self.square(dot) } else { self.disc(dot) };
-        }
-        let Speck { columns, rows, corner, .. } = self.speck(dot, factor);
-        if self.band.overlaps(corner) {
-            let weights = f32x16::from_fn(self.simd, |lane| columns[lane / CELL] * rows[lane % CELL]);
-            self.stamp(corner, weights, self.ink(dot.color), dot.z);
         }
     }
 
@@ -109,7 +92,7 @@ impl<S: Simd> Brush<'_, S> {
     #[inline(always)]
     fn square(&mut self, dot: &Dot) {
         let (half, color) = (f32x16::splat(self.simd, dot.radius), self.ink(dot.color));
-        let [columns, rows] = self.band.clip(self.simd, dot.at - reach(dot), dot.at + reach(dot));
+        let [columns, rows] = self.raster.area.clip(self.simd, dot.at - reach(dot), dot.at + reach(dot));
         for row in rows.step_by(CELL) {
             let [x, y] = self.offsets(IVec2::new(columns.start, row), dot.at);
             let height = bar(y, half);
@@ -125,20 +108,6 @@ impl<S: Simd> Brush<'_, S> {
         }
     }
 
-    /// A square that fits in one cell. Half its side is the dot's radius times `factor`.
-    #[inline(always)]
-    fn speck(&self, dot: &Dot, factor: f32) -> Speck {
-        // The cell's four columns and its four rows, in one vector.
-        let place = f32x4::splat(self.simd, dot.at.x).combine(f32x4::splat(self.simd, dot.at.y));
-        let floor = (place - 1.5).floor();
-        let whole = floor.to_int::<i32x8<S>>();
-        let centres = f32x8::from_fn(self.simd, |lane| (lane % CELL) as f32 + 0.5);
-        let half = f32x8::splat(self.simd, dot.radius) * factor;
-        let weights = bar(floor - place + centres, half.max(THINNEST)) * (half * (1.0 / THINNEST)).min(1.0);
-        let [columns, rows] = bytemuck::cast(weights.to_array());
-        Speck { columns, rows, color: dot.color * self.tint, corner: IVec2::new(whole[0], whole[CELL]) }
-    }
-
     /// `profile` gives the weights at some squared distances, and `area` their integral.
     #[inline(always)]
     pub fn round(&mut self, round: &Round, area: impl Fn() -> f32, profile: impl Fn(f32x16<S>) -> f32x16<S>) {
@@ -146,7 +115,7 @@ impl<S: Simd> Brush<'_, S> {
         if reach <= CELL as f32 / 2.0 {
             let corner = self.floor(at - 1.5);
             let weights = profile(self.squared_distances(corner, at));
-            if self.band.overlaps(corner) {
+            if self.raster.area.overlaps(corner) {
                 self.stamp(corner, weights, self.ink(light / weights.reduce_sum()), z);
             }
             return;
@@ -160,10 +129,10 @@ impl<S: Simd> Brush<'_, S> {
             let color = self.ink(light / (weights[0] + weights[1] + weights[2] + weights[3]).reduce_sum());
             for (half, first) in [first, first + IVec2::new(0, cell)].into_iter().enumerate() {
                 let next = first + IVec2::new(cell, 0);
-                if self.band.overlaps(first) {
+                if self.raster.area.overlaps(first) {
                     self.stamp(first, weights[2 * half], color, z);
                 }
-                if self.band.overlaps(next) {
+                if self.raster.area.overlaps(next) {
                     self.stamp(next, weights[2 * half + 1], color, z);
                 }
             }
@@ -171,13 +140,13 @@ impl<S: Simd> Brush<'_, S> {
         }
 
         let color = self.ink(light / area());
-        let [mut columns, rows] = self.band.clip(self.simd, at - reach, at + reach);
+        let [mut columns, rows] = self.raster.area.clip(self.simd, at - reach, at + reach);
         for row in rows.step_by(CELL) {
             // Only in a wide one is a whole cell left over in the corners.
             if reach > 2.0 * CELL as f32 {
                 let nearest = ((row as f32 + 2.0 - at.y).abs() - 1.5).max(0.0);
                 let chord = Vec2::X * (reach * reach - nearest * nearest).max(0.0).sqrt();
-                [columns, _] = self.band.clip(self.simd, at - chord, at + chord);
+                [columns, _] = self.raster.area.clip(self.simd, at - chord, at + chord);
             }
             let [x, y] = self.offsets(IVec2::new(columns.start, row), at);
             let down = y * y;
@@ -219,16 +188,16 @@ impl<S: Simd> Brush<'_, S> {
     }
 
     #[inline(always)]
-    fn stamp(&mut self, corner: IVec2, weights: f32x16<S>, color: f32x16<S>, z: f32) {
-        let Self { simd, lens, is_backdrop, .. } = *self;
-        let mut run = self.band.run(corner.into(), 1);
-        let weights = run.unhidden(
-            0,
+    pub fn stamp(&mut self, corner: IVec2, weights: f32x16<S>, color: f32x16<S>, z: f32) {
+        self.stamp_row(
+            corner.y,
+            corner.x..corner.x + CELL as i32,
             weights,
+            color,
+            z,
             #[inline(always)]
-            || f32x16::splat(simd, lens.nearness_of_mark(z, is_backdrop)),
+            |weights| weights,
         );
-        run.add(0, [(weights, color)]);
     }
 
     /// Draws the cells that cover some columns. `x` is the first one's offsets, from which `profile` gives its weights.
@@ -244,7 +213,7 @@ impl<S: Simd> Brush<'_, S> {
     ) {
         let Self { simd, lens, is_backdrop, .. } = *self;
         let cells = columns.len().div_ceil(CELL);
-        let mut run = self.band.run(IVec2::new(columns.start, top).into(), cells);
+        let mut run = self.raster.run(IVec2::new(columns.start, top).into(), cells);
         for cell in 0..cells {
             let weights = run.unhidden(
                 cell,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::band::ROWS;
+use super::cell::ROWS;
 use super::levels::{FILMS, GLOW, Levels};
 use super::optics::{GlowMarks, Optics, Splats};
 use crate::camera::{Camera, Chunk, Marks};

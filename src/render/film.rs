@@ -5,13 +5,16 @@ use std::cell::RefCell;
 use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec4;
 
-use super::band::{Band, ROWS};
+use super::band::Band;
 use super::bins::Bins;
+use super::cell::ROWS;
 use super::dot::Brush;
 use super::exposure::Exposure;
 use super::face::DepthBuffer;
 use super::levels::{FILMS, GLOW};
+use super::line::batch;
 use super::optics::Splats;
+use super::speck::Specks;
 use crate::camera::{Chunk, Marks, Primitive};
 use crate::frame::Lens;
 use crate::parallel::*;
@@ -26,7 +29,7 @@ const CROWD: usize = 50_000;
 struct Scratch {
     marks: Marks,
     splats: [Splats; FILMS],
-    slots: Vec<u32>,
+    slots: [Vec<u32>; 2],
     bands: [Band; FILMS],
     depths: DepthBuffer,
 }
@@ -134,7 +137,9 @@ fn sort<'a>(bins: &'a mut Vec<[Bins; FILMS]>, exposure: &Exposure, chunks: &[&Ch
 impl Task<'_> {
     fn start(self, band: &mut Band, is_full: bool) {
         band.start(self.exposure.rows[self.film].start + self.number * ROWS, self.exposure.width(self.film));
-        band.is_full = is_full;
+        if is_full {
+            band.set_full();
+        }
     }
 
     /// If the band is crowded, and no face can hide its marks: their light, in parts that were drawn side by side.
@@ -167,50 +172,58 @@ impl Task<'_> {
         if has_faces && ![0, GLOW].contains(&self.film) {
             band.clear_faces();
         }
-        for bins in bins {
-            dispatch!(Level::new(), simd => dots(brush(simd, band, lens, tint, bins), bins, number));
-            dispatch!(Level::new(), simd => strokes(brush(simd, band, lens, tint, bins), bins, number));
-            dispatch!(Level::new(), simd => blurred_marks(brush(simd, band, lens, tint, bins), bins, number));
+        let mut specks = Specks::NONE;
+        for (bins, next) in bins.clone().zip(bins.skip(1).map(Some).chain([None])) {
+            if !(bins.dots.is_empty() && bins.squares.is_empty()) {
+                dispatch!(Level::new(), simd => next.inspect(|next| next.prefetch(simd, number)));
+                dispatch!(Level::new(), simd => dots(brush(simd, band, lens, tint, bins), bins, number, &mut specks));
+            }
+            if !bins.strokes.is_empty() {
+                dispatch!(Level::new(), simd => strokes(brush(simd, band, lens, tint, bins), bins, number));
+            }
+            if !bins.spots.is_empty() {
+                dispatch!(Level::new(), simd => spots(brush(simd, band, lens, tint, bins), bins, number));
+            }
+            if !bins.smears.is_empty() {
+                dispatch!(Level::new(), simd => smears(brush(simd, band, lens, tint, bins), bins, number));
+            }
         }
     }
 }
 
 #[inline(always)]
 fn brush<'a, S: Simd>(simd: S, band: &'a mut Band, lens: &'a Lens, tint: Vec4, bins: &Bins) -> Brush<'a, S> {
-    Brush { simd, band, lens, tint, is_backdrop: bins.is_backdrop }
+    Brush { simd, raster: band.raster(), lens, tint, is_backdrop: bins.is_backdrop }
 }
 
 #[inline(always)]
-fn dots<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
+fn dots<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize, specks: &mut Specks) {
     for (dots, are_squares) in [(&bins.dots, false), (&bins.squares, true)] {
-        if !dots.short(number).is_empty() {
-            brush.dots(dots.short(number), are_squares);
-        }
-        for dot in &dots.tall(number) {
-            brush.dot(dot, are_squares);
+        for dots in dots.near(brush.simd, number) {
+            brush.dots(dots, are_squares, specks);
         }
     }
 }
 
 #[inline(always)]
 fn strokes<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
-    bins.strokes.each(
-        number,
-        #[inline(always)]
-        |stroke| brush.stroke(stroke),
-    );
+    let mut strokes = bins.strokes.near(brush.simd, number).flatten();
+    while let Some((some, count)) = batch(&mut strokes) {
+        brush.strokes(&some, count);
+    }
 }
 
 #[inline(always)]
-fn blurred_marks<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
-    bins.spots.each(
-        number,
-        #[inline(always)]
-        |spot| brush.spot(spot),
-    );
-    bins.smears.each(
-        number,
-        #[inline(always)]
-        |smear| brush.smear(smear),
-    );
+fn spots<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
+    for spot in bins.spots.near(brush.simd, number).flatten() {
+        brush.spot(spot);
+    }
+}
+
+#[inline(always)]
+fn smears<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
+    let mut smears = bins.smears.near(brush.simd, number).flatten();
+    while let Some((some, count)) = batch(&mut smears) {
+        brush.smears(&some, count);
+    }
 }

@@ -20,3 +20,16 @@ pub(super) fn edge<S: Simd, V: SimdFloat<S, Element = f32>>(distance: V) -> V {
 pub(super) fn bar<S: Simd, V: SimdFloat<S, Element = f32>>(distance: V, half: V) -> V {
     edge(distance + half) - edge(distance - half)
 }
+
+/// For a [`bar`] at some place whose `half` is from [`THINNEST`] to 1: the first pixel that it lights, and its values
+/// there and at the next three. Of their eight edges, most are known to be flat.
+#[inline(always)]
+pub(super) fn short_bar<S: Simd, V: SimdFloat<S, Element = f32>>(place: V, half: V) -> (V, [V; 4]) {
+    let start = place - half - 0.5;
+    let pixel = start.floor();
+    // From the first pixel's centre to the bar's start, and from the third one's to its end.
+    let (rise, fall) = (start - pixel, start - pixel + half + half - 2.0);
+    let (first, last) = (-rise + 1.0, fall.max(0.0));
+    let (first, third, last) = (first * first * 0.5, edge(fall) + 0.5, last * last * 0.5);
+    (pixel, [first, (half + half - first - third - last).max(0.0), third, last])
+}

@@ -9,7 +9,8 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec4};
 
-use super::band::{Band, ROWS};
+use super::band::Band;
+use super::cell::ROWS;
 use super::pixel::Pixel;
 use crate::camera::{Camera, SphereMap, Viewport};
 use crate::frame::Frame;

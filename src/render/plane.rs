@@ -5,8 +5,7 @@ use std::cell::RefCell;
 use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 use glam::{UVec2, Vec4};
 
-use super::band::ROWS;
-use super::cell::CELL;
+use super::cell::{CELL, ROWS};
 use super::glow::{FLOOR, PlaneStep};
 use crate::parallel::*;
 
@@ -27,11 +26,14 @@ pub(super) struct Enlargement {
 /// Three neighbouring pixels and their weights.
 #[derive(Clone, Copy)]
 struct Tap {
-    first: usize,
+    first: u32,
     weights: [f32; 3],
 }
 
-thread_local!(static WIDENED: RefCell<Vec<Vec4>> = RefCell::default());
+/// Columns that are enlarged at a time, so that three of their rows stay in the quickest cache.
+const STRIP: usize = 256;
+
+thread_local!(static MERGED: RefCell<Vec<Vec4>> = RefCell::default());
 
 /// It keeps the three pixels that enlarging needs.
 pub(super) fn halved(size: UVec2) -> UVec2 {
@@ -81,7 +83,7 @@ impl Plane {
         let weigh = |[a, b, c, d]: [Vec4; 4]| (a + d) * 0.125 + (b + c) * 0.375;
         let four = |middle: usize| [(2 * middle).saturating_sub(1), 2 * middle, 2 * middle + 1, 2 * middle + 2];
         self.pixels.par_chunks_mut(self.size.x as usize).with_min_len(ROWS).enumerate().for_each(|(row, pixels)| {
-            WIDENED.with_borrow_mut(|merged| {
+            MERGED.with_borrow_mut(|merged| {
                 let [a, b, c, d] = four(row).map(|row| source.row(row));
                 merged.clear();
                 merged.extend(a.iter().zip(b).zip(c).zip(d).map(|(((&a, &b), &c), &d)| weigh([a, b, c, d])));
@@ -104,52 +106,50 @@ impl Enlargement {
     fn tap(&self, pixel: usize, length: u32) -> Tap {
         let place = ((pixel as f32 + 0.5) * self.factor + self.offset).clamp(1.0, length as f32 - 1.001);
         let (after, before) = (place.fract(), 1.0 - place.fract());
-        Tap { first: place as usize - 1, weights: [before * before / 2.0, 0.5 + before * after, after * after / 2.0] }
+        Tap { first: place as u32 - 1, weights: [before * before / 2.0, 0.5 + before * after, after * after / 2.0] }
     }
 
     /// Adds the source to some rows of the finer grid.
     pub fn add(&self, source: &Plane, top: usize, gain: f32, rows: &mut dyn Iterator<Item = &mut [Vec4]>) {
-        WIDENED.with_borrow_mut(|widened| {
-            dispatch!(Level::new(), simd => self.add_with(simd, source, top, gain, rows, widened));
-        });
+        let mut rows: Vec<_> = (top..).map(|row| self.tap(row, source.size.y)).zip(rows).collect();
+        for (left, columns) in (0..).step_by(STRIP).zip(self.columns.chunks(STRIP)) {
+            dispatch!(Level::new(), simd => add_strip(simd, source, gain, left, columns, &mut rows));
+        }
     }
+}
 
-    /// Widens each source row once, and keeps the last three.
-    #[inline(always)]
-    fn add_with<S: Simd>(
-        &self,
-        simd: S,
-        source: &Plane,
-        top: usize,
-        gain: f32,
-        rows: &mut dyn Iterator<Item = &mut [Vec4]>,
-        widened: &mut Vec<Vec4>,
-    ) {
-        let width = self.columns.len();
-        widened.resize(widened.len().max(3 * width), Vec4::ZERO);
-        let mut ready = 0;
-        for (row, pixels) in (top..).zip(rows) {
-            let Tap { first, weights } = self.tap(row, source.size.y);
-            for next in ready.max(first)..first + 3 {
-                let from = source.row(next);
-                for (pixel, Tap { first, weights }) in widened[next % 3 * width..].iter_mut().zip(&self.columns) {
-                    let three = &from[*first..][..3];
-                    *pixel = three[0] * weights[0] + three[1] * weights[1] + three[2] * weights[2];
-                }
+/// For some columns from `left`. It widens each source row once, and keeps the last three.
+#[inline(always)]
+fn add_strip<S: Simd>(
+    simd: S,
+    source: &Plane,
+    gain: f32,
+    left: usize,
+    columns: &[Tap],
+    rows: &mut [(Tap, &mut [Vec4])],
+) {
+    let (width, mut widened, mut ready) = (columns.len(), [[Vec4::ZERO; STRIP]; 3], 0);
+    for (Tap { first, weights }, pixels) in rows {
+        let (first, pixels) = (*first as usize, &mut pixels[left..left + width]);
+        for next in ready.max(first)..first + 3 {
+            let from = source.row(next);
+            for (pixel, Tap { first, weights }) in widened[next % 3].iter_mut().zip(columns) {
+                let three = &from[*first as usize..*first as usize + 3];
+                *pixel = three[0] * weights[0] + three[1] * weights[1] + three[2] * weights[2];
             }
-            ready = first + 3;
+        }
+        ready = first + 3;
 
-            let [a, b, c] = [0, 1, 2].map(|step| &widened[(first + step) % 3 * width..][..width]);
-            let weights = weights.map(|weight| weight * gain);
-            let (quads, rest) = pixels.as_chunks_mut::<CELL>();
-            for (((quad, a), b), c) in quads.iter_mut().zip(a.as_chunks().0).zip(b.as_chunks().0).zip(c.as_chunks().0) {
-                let sum = load(simd, a).mul_add(weights[0], load(simd, quad));
-                let sum = load(simd, c).mul_add(weights[2], load(simd, b).mul_add(weights[1], sum));
-                sum.store_array(bytemuck::cast_mut(quad));
-            }
-            for (column, pixel) in (width / CELL * CELL..).zip(rest) {
-                *pixel += a[column] * weights[0] + b[column] * weights[1] + c[column] * weights[2];
-            }
+        let [a, b, c] = [0, 1, 2].map(|step| &widened[(first + step) % 3][..width]);
+        let weights = weights.map(|weight| weight * gain);
+        let (quads, rest) = pixels.as_chunks_mut::<CELL>();
+        for (((quad, a), b), c) in quads.iter_mut().zip(a.as_chunks().0).zip(b.as_chunks().0).zip(c.as_chunks().0) {
+            let sum = load(simd, a).mul_add(weights[0], load(simd, quad));
+            let sum = load(simd, c).mul_add(weights[2], load(simd, b).mul_add(weights[1], sum));
+            sum.store_array(bytemuck::cast_mut(quad));
+        }
+        for (column, pixel) in (width / CELL * CELL..).zip(rest) {
+            *pixel += a[column] * weights[0] + b[column] * weights[1] + c[column] * weights[2];
         }
     }
 }

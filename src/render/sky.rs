@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*, u32x16};
 use glam::{Affine3A, Vec2, Vec4};
 
-use super::band::{Band, ROWS};
+use super::band::Band;
+use super::cell::ROWS;
 use super::exposure::Exposure;
 use super::levels::{LEVELS, Levels};
 use super::sky_tile::{SIDE, STRIDE, SkyPaint, TileId};

@@ -5,12 +5,13 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, prelude::*};
-use glam::Vec2;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::dot::Brush;
 use super::kernel::THINNEST;
-use super::line::Line;
+use super::line::{Crossings, Lines};
 use crate::camera::Dot;
+use crate::lanes::{LANES, by_channel};
 
 /// One end of a line, halfway through its motion. All is in pixels.
 #[derive(Clone, Copy)]
@@ -108,12 +109,31 @@ fn edge<S: Simd>(distance: f32x16<S>) -> f32x16<S> {
 }
 
 impl<S: Simd> Brush<'_, S> {
+    /// Draws the first few.
     #[inline(always)]
-    pub fn smear(&mut self, smear @ Smear { ends: ends @ [from, to], kernels: [first, last], bounds }: &Smear) {
-        let (way, length) = (to.at - from.at).normalize_and_length();
+    pub fn smears(&mut self, smears: &[&Smear; LANES], count: usize) {
+        let (simd, mut numbers) = (self.simd, [[Vec4::ZERO; LANES]; 2]);
+        for (lane, smear @ Smear { ends: [from, to], bounds, .. }) in smears.iter().enumerate().take(count) {
+            let (way, length) = (to.at - from.at).normalize_and_length();
+            (numbers[0][lane], numbers[1][lane]) =
+                (Vec4::from((bounds[0], bounds[1])), Vec4::from((way, smear.reach(), length)));
+        }
+        let [x, y, reach, _] = by_channel(simd, |lane| numbers[1][lane]);
+        let lines = Lines { way: [x, y], reach, bounds: by_channel(simd, |lane| numbers[0][lane]) };
+        let crossings = self.crossings(&lines, |lane| &smears[lane].ends);
+        for (lane, smear) in smears.iter().enumerate().take(count) {
+            self.smear(&crossings, lane, smear, numbers[1][lane].xy(), numbers[1][lane].w);
+        }
+    }
+
+    #[inline(always)]
+    fn smear(&mut self, crossings: &Crossings, lane: usize, smear: &Smear, way: Vec2, length: f32) {
+        let Smear { ends: ends @ [from, to], kernels: [first, last], .. } = smear;
         let (per_length, shear) = (1.0 / length, (first.shear + last.shear) / 2.0);
         self.line(
-            &Line { ends, way, reach: smear.reach(), bounds: *bounds },
+            crossings,
+            lane,
+            ends,
             #[inline(always)]
             |[x, y]| {
                 let (along, across) = (x.mul_add(way.x, y * way.y), y.mul_add(way.x, x * -way.y));

@@ -3,12 +3,13 @@
 use std::f32::consts::PI;
 
 use fearless_simd::{f32x16, prelude::*};
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use super::dot::Brush;
 use super::kernel::{THINNEST, bar, edge};
-use super::line::Line;
+use super::line::Lines;
 use crate::camera::{Cut, Dot, Stroke};
+use crate::lanes::{LANES, by_channel};
 
 /// Most cells of a stroke of fewer pixels than this are at one of its ends.
 const SHORT: f32 = 16.0;
@@ -51,46 +52,72 @@ fn left_over<S: Simd>([x, y]: [f32x16<S>; 2], end: &Dot, cut: &Cut) -> f32x16<S>
     -bar(nearest.sqrt(), f32x16::splat(x.simd, end.radius)) + 1.0
 }
 
-/// How far from its end a cut may dim a stroke that leaves it in some way.
+/// How far from their ends some cuts may dim the strokes that leave them in some way.
 #[inline(always)]
-fn depth(cut: &Cut, inward: Vec2, reach: f32) -> f32 {
-    let facing = cut.normal.dot(inward);
-    let depth =
-        (1.0 + cut.inset + reach * cut.normal.perp_dot(inward).abs()) / if facing > 1e-3 { facing } else { 1e-3 };
-    if depth > 0.0 { depth } else { 0.0 }
+fn depth<S: Simd>([x, y, inset, _]: [f32x16<S>; 4], inward: [f32x16<S>; 2], reach: f32x16<S>) -> f32x16<S> {
+    let (facing, aside) = (x.mul_add(inward[0], y * inward[1]), (x * inward[1] - y * inward[0]).abs());
+    (aside.mul_add(reach, inset + 1.0) / facing.max(1e-3)).max(0.0)
 }
 
 impl<S: Simd> Brush<'_, S> {
+    /// Draws the first few.
     #[inline(always)]
-    pub fn stroke(&mut self, stroke: &Stroke) {
-        let (Stroke { ends: ends @ [from, to], cuts, .. }, reach) = (stroke, reach(stroke));
-        let chord = to.at - from.at;
-        let (way, length) = chord.normalize_and_length();
-        let (per_length, overhang) =
-            (1.0 / length.max(1e-12), [f32::from(cuts[0] != Cut::ROUND), f32::from(cuts[1] != Cut::ROUND)]);
-        let insets = [cuts[0].inset, cuts[1].inset + cuts[1].normal.dot(chord)];
-        let is_abutting = cuts[0].arms != [Vec2::ZERO; 2] || cuts[1].arms != [Vec2::ZERO; 2];
-        let uncut = [depth(&cuts[0], way, reach), length - depth(&cuts[1], -way, reach)];
-        self.line(
-            &Line { ends, way, reach, bounds: bounds(stroke) },
-            #[inline(always)]
-            |[x, y]| {
-                let (along, mut distance) = (x.mul_add(way.x, y * way.y), x.mul_add(way.y, y * -way.x));
-                let share = (along * per_length).clamp(0.0, 1.0);
-                let radius = share.mul_add(to.radius - from.radius, from.radius);
-                let mut weights = (radius * (1.0 / THINNEST)).min(1.0);
-                if length < SHORT || (along.simd_lt(uncut[0]) | along.simd_gt(uncut[1])).any_true() {
-                    let beyond = along - along.clamp(-overhang[0], length + overhang[1]);
-                    distance = beyond.mul_add(beyond, distance * distance).sqrt();
-                    let first = edge(x.mul_add(cuts[0].normal.x, y.mul_add(cuts[0].normal.y, -insets[0])));
-                    let last = edge(x.mul_add(cuts[1].normal.x, y.mul_add(cuts[1].normal.y, -insets[1])));
-                    weights *= (first + last).max(0.0);
-                }
-                if is_abutting {
-                    weights *= left_over([x, y], from, &cuts[0]) * left_over([x - chord.x, y - chord.y], to, &cuts[1]);
-                }
-                [weights * bar(distance, radius.max(THINNEST)), share]
-            },
-        );
+    pub fn strokes(&mut self, strokes: &[&Stroke; LANES], count: usize) {
+        let (simd, mut numbers) = (self.simd, [[Vec4::ZERO; LANES]; 4]);
+        for (lane, stroke @ Stroke { ends: [from, to], cuts, .. }) in strokes.iter().enumerate().take(count) {
+            let [low, high] = bounds(stroke);
+            numbers[0][lane] = Vec4::from((low, high));
+            numbers[1][lane] = (to.at - from.at).extend(reach(stroke)).extend(0.0);
+            for (side, Cut { normal, inset, arms }) in cuts.iter().enumerate() {
+                numbers[2 + side][lane] = normal.extend(*inset).extend(Vec4::from((arms[0], arms[1])).length_squared());
+            }
+        }
+        let [x, y, reach, _] = by_channel(simd, |lane| numbers[1][lane]);
+        let cuts = [by_channel(simd, |lane| numbers[2][lane]), by_channel(simd, |lane| numbers[3][lane])];
+        let length = (x * x + y * y).sqrt();
+        let per_length = length.max(1e-12).recip();
+        let way = [length.simd_gt(1e-12).select(x * per_length, f32x16::splat(simd, 1.0)), y * per_length];
+        let lines = Lines { way, reach, bounds: by_channel(simd, |lane| numbers[0][lane]) };
+        let crossings = self.crossings(&lines, |lane| &strokes[lane].ends);
+
+        // A cut end is drawn out by a pixel. Between the two `uncut` lengths along a stroke, neither end matters.
+        let (one, none) = (f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
+        let is_round =
+            [(cuts[0][0].abs() + cuts[0][1].abs()).simd_eq(0.0), (cuts[1][0].abs() + cuts[1][1].abs()).simd_eq(0.0)];
+        let drawn = [is_round[0].select(none, -one).to_array(), (length + is_round[1].select(none, one)).to_array()];
+        let first_uncut = length.simd_lt(SHORT).select(f32x16::splat(simd, f32::MAX), depth(cuts[0], way, reach));
+        let uncut = [first_uncut.to_array(), (length - depth(cuts[1], [-way[0], -way[1]], reach)).to_array()];
+        let last_inset = (cuts[1][2] + (cuts[1][0] * x + cuts[1][1] * y)).to_array();
+        let abutting = (cuts[0][3] + cuts[1][3]).simd_gt(0.0).to_bitmask();
+        let (way, per_length) = ([way[0].to_array(), way[1].to_array()], per_length.to_array());
+
+        for (lane, Stroke { ends: ends @ [from, to], cuts, .. }) in strokes.iter().enumerate().take(count) {
+            let way = Vec2::new(way[0][lane], way[1][lane]);
+            self.line(
+                &crossings,
+                lane,
+                ends,
+                #[inline(always)]
+                |[x, y]| {
+                    let (along, mut distance) = (x.mul_add(way.x, y * way.y), x.mul_add(way.y, y * -way.x));
+                    let share = (along * per_length[lane]).clamp(0.0, 1.0);
+                    let radius = share.mul_add(to.radius - from.radius, from.radius);
+                    let mut weights = (radius * (1.0 / THINNEST)).min(1.0);
+                    if (along.simd_lt(uncut[0][lane]) | along.simd_gt(uncut[1][lane])).any_true() {
+                        let beyond = along - along.max(drawn[0][lane]).min(drawn[1][lane]);
+                        distance = beyond.mul_add(beyond, distance * distance).sqrt();
+                        let first = edge(x.mul_add(cuts[0].normal.x, y.mul_add(cuts[0].normal.y, -cuts[0].inset)));
+                        let last = edge(x.mul_add(cuts[1].normal.x, y.mul_add(cuts[1].normal.y, -last_inset[lane])));
+                        weights *= (first + last).max(0.0);
+                    }
+                    if abutting >> lane & 1 == 1 {
+                        let chord = to.at - from.at;
+                        weights *=
+                            left_over([x, y], from, &cuts[0]) * left_over([x - chord.x, y - chord.y], to, &cuts[1]);
+                    }
+                    [weights * bar(distance, radius.max(THINNEST)), share]
+                },
+            );
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock};
 use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, Device, Queue};
 
-use crate::render::band::ROWS;
+use crate::render::cell::ROWS;
 use crate::sync::lock;
 
 /// The columns of a band that one workgroup draws.

@@ -6,7 +6,7 @@ use wgpu::Buffer;
 
 use super::commands::{Commands, Grid};
 use crate::parallel::*;
-use crate::render::band::ROWS;
+use crate::render::cell::ROWS;
 
 /// The most kinds of record that one shader reads.
 const KINDS: usize = 3;

@@ -11,7 +11,7 @@ use super::records::{FaceKind, MarkKind, RoundKind};
 use crate::camera::{DIMMEST, DWARF, FRINGE, LARGEST_SCALE, RAREST, RESTART, SHEAR};
 use crate::lanes::MIXERS;
 use crate::parameter::shared::{Blend, ColorBy, Projection};
-use crate::render::band::ROWS;
+use crate::render::cell::ROWS;
 use crate::render::develop::{FLAT_SLACK, INK_CLARITY, INK_DENSITY, SPILL, WARMING};
 use crate::render::dot::{RIM, SMALL, SQUARED};
 use crate::render::glow::FLOOR;

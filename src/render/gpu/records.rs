@@ -7,7 +7,7 @@ use super::commands::Grid;
 use super::lists::Lists;
 use crate::camera::{Cut, Dot, Face};
 use crate::frame::Lens;
-use crate::render::band::ROWS;
+use crate::render::cell::ROWS;
 use crate::render::dot::{self, SQUARED};
 use crate::render::optics::Splats;
 use crate::render::smear::{Kernel, Smear};
