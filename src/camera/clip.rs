@@ -63,8 +63,8 @@ impl Projector {
         let clearance = |end: &Dot, motion| {
             let at = end.at.as_dvec2();
             let DVec2 { x: right, y: bottom } = self.viewport.size.as_dvec2() - at;
-            [at.x, at.y, right, bottom]
-                .map(|inside| inside + f64::from(self.reach_of(end, motion) + self.viewport.margin))
+            let reach = f64::from(self.reach_of(end, motion) + self.viewport.margin);
+            [at.x + reach, at.y + reach, right + reach, bottom + reach]
         };
         let shares = part_inside([clearance(&from, motion[0]), clearance(&to, motion[1])])?;
         for (side, share) in shares.into_iter().enumerate().filter(|&(side, share)| share != side as f64) {

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use png::{
     BitDepth, ColorType, Compression, Encoder, EncodingError, Filter, PixelDimensions, SrgbRenderingIntent, Unit,
 };
@@ -42,10 +43,9 @@ impl PngLayout {
             return to.write_all(pixels.as_flattened());
         }
         let width = self.size.width() as usize;
-        // Copying all four bytes is quickest. The next pixel overwrites the alpha.
-        let mut bytes = vec![0; 3 * width + 1];
+        let mut bytes = vec![0; 3 * width + 4];
         pixels.chunks(width).try_for_each(|row| {
-            row.iter().enumerate().for_each(|(column, pixel)| bytes[3 * column..][..4].copy_from_slice(pixel));
+            dispatch!(Level::new(), simd => without_alpha(simd, row, &mut bytes));
             to.write_all(&bytes[..3 * width])
         })
     }
@@ -57,5 +57,18 @@ impl PngLayout {
             row.iter().for_each(|pixel| bytes.extend(&pixel.map(u16::to_be_bytes).as_flattened()[..2 * channels]));
             to.write_all(&bytes)
         })
+    }
+}
+
+/// Whole vectors are quickest to write, so it needs room for four more bytes.
+#[inline(always)]
+fn without_alpha<S: Simd>(simd: S, pixels: &[[u8; 4]], bytes: &mut [u8]) {
+    let (order, (fours, rest)) =
+        (u8x16::from_fn(simd, |byte| (byte / 3 * 4 + byte % 3) as u8 % 16), pixels.as_chunks::<4>());
+    for (number, four) in fours.iter().enumerate() {
+        u8x16::from_slice(simd, four.as_flattened()).swizzle_dyn(order).store_slice(&mut bytes[12 * number..][..16]);
+    }
+    for (pixel, bytes) in rest.iter().zip(bytes[12 * fours.len()..].chunks_mut(3)) {
+        bytes.copy_from_slice(&pixel[..3]);
     }
 }

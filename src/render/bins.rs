@@ -9,6 +9,7 @@ use super::cell::ROWS;
 use super::optics::Splats;
 use super::prefetch::prefetch_all;
 use super::smear::Smear;
+use super::speck::BATCH;
 use super::spot::Spot;
 use super::{dot, stroke};
 use crate::camera::{Dot, Face, Stroke};
@@ -61,7 +62,7 @@ impl Bins {
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S, band: usize) {
         let dots = self.dots.short(band);
-        prefetch_all(simd, &dots[..dots.len().min(128)]);
+        prefetch_all(simd, &dots[..dots.len().min(BATCH)]);
     }
 }
 
@@ -100,7 +101,7 @@ impl<T: Copy> Sorted<T> {
         // Each entry becomes the start of the slot before it, and moves on to its own as that slot fills.
         let total = starts[..=unsorted].iter_mut().fold(0, |total, start| total + std::mem::replace(start, total));
         order.resize(total as usize, 0);
-        let next = &mut starts[1..=unsorted];
+        let (next, order) = (&mut starts[1..=unsorted], &mut order[..]);
         for (index, &slot) in (0..).zip(slots.iter()) {
             if let Some(next) = next.get_mut(slot as usize) {
                 order[*next as usize] = index;

@@ -1,5 +1,7 @@
 //! Cells of 4×4 pixels, in which every mark is drawn.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x16, prelude::*};
 use glam::{IVec2, IVec4, Vec2};
 
@@ -32,6 +34,12 @@ impl From<IVec2> for Cell {
     fn from(corner: IVec2) -> Self {
         Self { top: corner.y, lefts: IVec4::splat(corner.x) }
     }
+}
+
+/// How many cover some columns.
+#[inline(always)]
+pub(super) fn cells_in(columns: &Range<i32>) -> usize {
+    (columns.end - columns.start + CELL as i32 - 1).max(0) as usize / CELL
 }
 
 /// The centres of a cell's pixels from its corner. The lanes run down each column in turn.

@@ -1,12 +1,11 @@
 //! Draws round dots and squares.
 
 use std::f32::consts::PI;
-use std::ops::Range;
 
 use fearless_simd::{f32x4, f32x16, i32x4, prelude::*};
 use glam::{IVec2, Vec2, Vec4};
 
-use super::cell::{CELL, cell_centres};
+use super::cell::{CELL, cell_centres, cells_in};
 use super::kernel::{THINNEST, bar};
 use super::raster::Raster;
 use super::speck::{BATCH, Specks};
@@ -97,8 +96,8 @@ impl<S: Simd> Brush<'_, S> {
             let [x, y] = self.offsets(IVec2::new(columns.start, row), dot.at);
             let height = bar(y, half);
             self.stamp_row(
-                row,
-                columns.clone(),
+                IVec2::new(columns.start, row),
+                cells_in(&columns),
                 x,
                 color,
                 dot.z,
@@ -151,8 +150,8 @@ impl<S: Simd> Brush<'_, S> {
             let [x, y] = self.offsets(IVec2::new(columns.start, row), at);
             let down = y * y;
             self.stamp_row(
-                row,
-                columns.clone(),
+                IVec2::new(columns.start, row),
+                cells_in(&columns),
                 x,
                 color,
                 z,
@@ -190,8 +189,8 @@ impl<S: Simd> Brush<'_, S> {
     #[inline(always)]
     pub fn stamp(&mut self, corner: IVec2, weights: f32x16<S>, color: f32x16<S>, z: f32) {
         self.stamp_row(
-            corner.y,
-            corner.x..corner.x + CELL as i32,
+            corner,
+            1,
             weights,
             color,
             z,
@@ -200,20 +199,19 @@ impl<S: Simd> Brush<'_, S> {
         );
     }
 
-    /// Draws the cells that cover some columns. `x` is the first one's offsets, from which `profile` gives its weights.
+    /// Draws some cells side by side. `x` is the first one's offsets, from which `profile` gives its weights.
     #[inline(always)]
     fn stamp_row(
         &mut self,
-        top: i32,
-        columns: Range<i32>,
+        corner: IVec2,
+        cells: usize,
         mut x: f32x16<S>,
         color: f32x16<S>,
         z: f32,
         profile: impl Fn(f32x16<S>) -> f32x16<S>,
     ) {
         let Self { simd, lens, is_backdrop, .. } = *self;
-        let cells = columns.len().div_ceil(CELL);
-        let mut run = self.raster.run(IVec2::new(columns.start, top).into(), cells);
+        let mut run = self.raster.run(corner.into(), cells);
         for cell in 0..cells {
             let weights = run.unhidden(
                 cell,

@@ -8,7 +8,7 @@ use super::bins::Bins;
 use super::blurred_face::BlurredFace;
 use super::cell::ROWS;
 use super::samples::{EMPTY, NONE, Samples, TILE};
-use super::sharp_face::FaceEdges;
+use super::sharp_face::FacePlanes;
 use crate::camera::Face;
 use crate::frame::Lens;
 use crate::lanes::LANES;
@@ -61,9 +61,9 @@ impl DepthBuffer {
                 continue;
             }
             for (number, faces) in (0..).step_by(LANES).zip(faces.chunks(LANES)) {
-                let edges = FaceEdges::new(simd, faces, lens, &area, first);
+                let planes = FacePlanes::new(simd, faces, lens, &area, first);
                 for lane in 0..faces.len() {
-                    edges.sample(simd, lane, number + lane as u32, &mut self.samples, IVec2::new(first, band.top));
+                    planes.sample(simd, lane, number + lane as u32, &mut self.samples, IVec2::new(first, band.top));
                 }
             }
             for blurred in blurred.drain(..) {

@@ -9,7 +9,7 @@ const LINE: usize = 64;
 /// Any address will do, since nothing is read from it.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only x86 has a stable way to ask"))]
-pub(super) fn prefetch<S: Simd, T>(simd: S, address: *const T) {
+fn prefetch<S: Simd, T>(simd: S, address: *const T) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse) = simd.level().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
@@ -27,5 +27,13 @@ pub(super) fn prefetch<S: Simd, T>(simd: S, address: *const T) {
 pub(super) fn prefetch_all<S: Simd, T>(simd: S, values: &[T]) {
     for offset in (0..size_of_val(values)).step_by(LINE) {
         prefetch(simd, values.as_ptr().wrapping_byte_add(offset));
+    }
+}
+
+/// Asks for the value that is some places after one in its list, if the list is so long.
+#[inline(always)]
+pub(super) fn prefetch_later<S: Simd, T>(simd: S, value: &T, places: usize) {
+    for offset in (0..size_of::<T>()).step_by(LINE) {
+        prefetch(simd, std::ptr::from_ref(value).wrapping_add(places).wrapping_byte_add(offset));
     }
 }

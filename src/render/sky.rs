@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*, u32x16};
+use fearless_simd::{Level, Simd, dispatch, f32x8, f32x16, prelude::*, u32x16};
 use glam::{Affine3A, Vec2, Vec4};
 
 use super::band::Band;
@@ -12,7 +12,7 @@ use super::exposure::Exposure;
 use super::levels::{LEVELS, Levels};
 use super::sky_tile::{SIDE, STRIDE, SkyPaint, TileId};
 use crate::camera::Camera;
-use crate::lanes::{LANES, transform};
+use crate::lanes::{LANES, set_bits, transform};
 use crate::sync::lock;
 
 /// The pixels in a texel in the middle of the view, at most.
@@ -207,22 +207,23 @@ impl SkyPass<'_> {
         for (left, row) in (0..band.width).step_by(LANES).flat_map(|left| (0..rows).map(move |row| (left, row))) {
             let (keys, places, [u, v]) =
                 self.look_up(simd, Vec2::new(left as f32, (band.top + row as i32) as f32) + 0.5, 1.0);
-            let (mut light, mut lane) = ([Vec4::ZERO; LANES], 0);
-            while lane < LANES {
-                if keys[lane] != key {
-                    key = keys[lane];
-                    tile = self.atlas.tile(TileId::of_key(self.texels, key));
+            let (mut light, mut rest) = ([Vec4::ZERO; LANES], (1_u64 << LANES) - 1);
+            while rest != 0 {
+                let next = keys[rest.trailing_zeros() as usize];
+                if next != key {
+                    (key, tile) = (next, self.atlas.tile(TileId::of_key(self.texels, next)));
                 }
                 let texels = tile.get().map_or(&[][..], |texels| texels);
-                while lane < LANES && keys[lane] == key {
-                    let four = &texels[places[lane] as usize..][..STRIDE + 2];
-                    let (upper, lower) = (
-                        four[0] + (four[1] - four[0]) * u[lane],
-                        four[STRIDE] + (four[STRIDE + 1] - four[STRIDE]) * u[lane],
-                    );
-                    light[lane] = (upper + (lower - upper) * v[lane]) * gain;
-                    lane += 1;
+                let lanes = u32x16::load_array(simd, keys).simd_eq(key).to_bitmask();
+                for lane in set_bits(lanes) {
+                    let four: &[f32] =
+                        bytemuck::cast_slice(&texels[places[lane] as usize..places[lane] as usize + STRIDE + 2]);
+                    let (upper, lower) =
+                        (f32x8::from_slice(simd, &four[..8]), f32x8::from_slice(simd, &four[4 * STRIDE..]));
+                    let (left, right) = (lower - upper).mul_add(v[lane], upper).split();
+                    light[lane] = Vec4::from((right - left).mul_add(u[lane], left).to_array()) * gain;
                 }
+                rest &= !lanes;
             }
             band.add_behind_faces(left, row, &light[..LANES.min(band.width - left)]);
         }

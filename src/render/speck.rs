@@ -6,6 +6,7 @@ use glam::{IVec2, Vec4};
 use super::cell::CELL;
 use super::dot::Brush;
 use super::kernel::{THINNEST, short_bar};
+use super::prefetch::prefetch_later;
 use crate::camera::Dot;
 use crate::lanes::{LANES, by_channel, set_bits};
 
@@ -42,7 +43,10 @@ impl<S: Simd> Brush<'_, S> {
         let halves: &[[Vec4; 2]] = bytemuck::cast_slice(dots);
         for (first, some) in (0..BATCH).step_by(LANES).zip(halves.chunks(LANES)) {
             let [x, y, radius, _] = match some.first_chunk::<LANES>() {
-                Some(all) => by_channel(simd, |lane| all[lane][0]),
+                Some(all) => {
+                    prefetch_later(simd, all, BATCH / LANES);
+                    by_channel(simd, |lane| all[lane][0])
+                }
                 None => by_channel(simd, |lane| some[lane.min(some.len() - 1)][0]),
             };
             let half = radius * factor;

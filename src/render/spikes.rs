@@ -1,6 +1,6 @@
 //! Diffraction spikes: the four rays that the vanes of a telescope give a bright point.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3A};
 
 use crate::camera::{Cut, Dot, LONGEST_RAY, Stroke, Viewport};
 use crate::frame::Slice;
@@ -42,5 +42,5 @@ pub(super) fn add(dot: &Dot, blur: f32, viewport: &Viewport, spikes: f32, slice:
 /// That of all the slices of the shutter's time, as the square of a radius in units.
 #[inline(always)]
 fn light(dot: &Dot, unit: f32, spikes: f32, slice: Slice) -> f32 {
-    dot.radius * dot.radius * dot.color.truncate().max_element() * (spikes * slice.count as f32 / (unit * unit))
+    dot.radius * dot.radius * Vec3A::from_vec4(dot.color).max_element() * (spikes * slice.count as f32 / (unit * unit))
 }

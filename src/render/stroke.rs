@@ -8,6 +8,7 @@ use glam::{Vec2, Vec4};
 use super::dot::Brush;
 use super::kernel::{THINNEST, bar, edge};
 use super::line::Lines;
+use super::prefetch::prefetch_later;
 use crate::camera::{Cut, Dot, Stroke};
 use crate::lanes::{LANES, by_channel};
 
@@ -52,22 +53,26 @@ fn left_over<S: Simd>([x, y]: [f32x16<S>; 2], end: &Dot, cut: &Cut) -> f32x16<S>
     -bar(nearest.sqrt(), f32x16::splat(x.simd, end.radius)) + 1.0
 }
 
-/// How far from their ends some cuts may dim the strokes that leave them in some way.
+/// For strokes that leave some cuts in some way: how far inside its end each cut may dim one, and how far beyond its end
+/// it lets light through.
 #[inline(always)]
-fn depth<S: Simd>([x, y, inset, _]: [f32x16<S>; 4], inward: [f32x16<S>; 2], reach: f32x16<S>) -> f32x16<S> {
+fn depths<S: Simd>([x, y, inset, _]: [f32x16<S>; 4], inward: [f32x16<S>; 2], reach: f32x16<S>) -> [f32x16<S>; 2] {
     let (facing, aside) = (x.mul_add(inward[0], y * inward[1]), (x * inward[1] - y * inward[0]).abs());
-    (aside.mul_add(reach, inset + 1.0) / facing.max(1e-3)).max(0.0)
+    let (blurred, per_facing) = (aside.mul_add(reach, 1.0), facing.max(1e-3).recip());
+    [((blurred + inset) * per_facing).max(0.0), ((blurred - inset) * per_facing).max(0.0)]
 }
 
 impl<S: Simd> Brush<'_, S> {
     /// Draws the first few.
     #[inline(always)]
     pub fn strokes(&mut self, strokes: &[&Stroke; LANES], count: usize) {
-        let (simd, mut numbers) = (self.simd, [[Vec4::ZERO; LANES]; 4]);
+        let (simd, mut numbers) = (self.simd, [[Vec4::ZERO; LANES]; 5]);
         for (lane, stroke @ Stroke { ends: [from, to], cuts, .. }) in strokes.iter().enumerate().take(count) {
+            prefetch_later(simd, *stroke, LANES);
             let [low, high] = bounds(stroke);
             numbers[0][lane] = Vec4::from((low, high));
             numbers[1][lane] = (to.at - from.at).extend(reach(stroke)).extend(0.0);
+            numbers[4][lane] = Vec4::from((from.at, Vec2::ZERO));
             for (side, Cut { normal, inset, arms }) in cuts.iter().enumerate() {
                 numbers[2 + side][lane] = normal.extend(*inset).extend(Vec4::from((arms[0], arms[1])).length_squared());
             }
@@ -77,16 +82,25 @@ impl<S: Simd> Brush<'_, S> {
         let length = (x * x + y * y).sqrt();
         let per_length = length.max(1e-12).recip();
         let way = [length.simd_gt(1e-12).select(x * per_length, f32x16::splat(simd, 1.0)), y * per_length];
-        let lines = Lines { way, reach, bounds: by_channel(simd, |lane| numbers[0][lane]) };
-        let crossings = self.crossings(&lines, |lane| &strokes[lane].ends);
+        let depths = [depths(cuts[0], way, reach), depths(cuts[1], [-way[0], -way[1]], reach)];
+
+        // Cuts leave much of a short stroke's box dark.
+        let (mut bounds, from) = (by_channel(simd, |lane| numbers[0][lane]), by_channel(simd, |lane| numbers[4][lane]));
+        for axis in 0..2 {
+            let first = from[axis] - way[axis] * depths[0][1];
+            let (last, aside) = (way[axis].mul_add(length + depths[1][1], from[axis]), way[1 - axis].abs() * reach);
+            bounds[axis] = bounds[axis].max(first.min(last) - aside);
+            bounds[axis + 2] = bounds[axis + 2].min(first.max(last) + aside);
+        }
+        let crossings = self.crossings(&Lines { way, reach, bounds }, |lane| &strokes[lane].ends);
 
         // A cut end is drawn out by a pixel. Between the two `uncut` lengths along a stroke, neither end matters.
         let (one, none) = (f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
         let is_round =
             [(cuts[0][0].abs() + cuts[0][1].abs()).simd_eq(0.0), (cuts[1][0].abs() + cuts[1][1].abs()).simd_eq(0.0)];
         let drawn = [is_round[0].select(none, -one).to_array(), (length + is_round[1].select(none, one)).to_array()];
-        let first_uncut = length.simd_lt(SHORT).select(f32x16::splat(simd, f32::MAX), depth(cuts[0], way, reach));
-        let uncut = [first_uncut.to_array(), (length - depth(cuts[1], [-way[0], -way[1]], reach)).to_array()];
+        let first_uncut = length.simd_lt(SHORT).select(f32x16::splat(simd, f32::MAX), depths[0][0]);
+        let uncut = [first_uncut.to_array(), (length - depths[1][0]).to_array()];
         let last_inset = (cuts[1][2] + (cuts[1][0] * x + cuts[1][1] * y)).to_array();
         let abutting = (cuts[0][3] + cuts[1][3]).simd_gt(0.0).to_bitmask();
         let (way, per_length) = ([way[0].to_array(), way[1].to_array()], per_length.to_array());

@@ -71,6 +71,7 @@ impl Noise {
             let sample = |plane: u32| f64::from(samples[(column + SIDE * (row + SIDE * plane)) as usize]);
             DVec2::new(sample(near), sample(far))
         };
+        // A sketch may magnify any change in rounding here, and then deal other stars than a saved picture has.
         let ends = pair(left, low).lerp(pair(right, low), x).lerp(pair(left, high).lerp(pair(right, high), x), y);
         ends.x + (ends.y - ends.x) * z
     }

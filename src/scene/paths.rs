@@ -1,5 +1,7 @@
 //! Chains edges into paths.
 
+use glam::Vec3;
+
 use super::geometry::{End, Geometry, Polyline};
 use super::points::Points;
 use crate::parallel::*;
@@ -74,9 +76,10 @@ fn passages(points: &Points, edges: &[[u32; 2]]) -> Vec<Passage> {
     let passage = |(point, (count, list)): (usize, &(u8, [u32; CANDIDATES]))| match list[..usize::from(*count)] {
         [a, b] => Some([a, b]),
         ref meeting => {
-            let point = point as u32;
-            let ways = list
-                .map(|edge| (points.at(far_end(edges[edge as usize], point)) - points.at(point)).normalize_or_zero());
+            let (point, mut ways) = (point as u32, [Vec3::ZERO; CANDIDATES]);
+            for (way, &edge) in ways.iter_mut().zip(meeting) {
+                *way = (points.at(far_end(edges[edge as usize], point)) - points.at(point)).normalize_or_zero();
+            }
             let pairs =
                 (0..meeting.len()).flat_map(|a| (0..a).map(move |b| (ways[a].dot(ways[b]), [meeting[a], meeting[b]])));
             pairs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pair)| pair)

@@ -10,7 +10,7 @@ use super::levels::{FILMS, GLOW, LEVELS, Levels};
 use super::smear::Smear;
 use super::spot::Spot;
 use super::{dot, glow_marks, spikes};
-use crate::camera::{Dot, Face, Marks, Viewport};
+use crate::camera::{Dot, Face, Marks, Stroke, Viewport};
 use crate::frame::{Frame, FrameLayer, Lens, Slice, Substance};
 use crate::scene::Repeat;
 
@@ -115,20 +115,18 @@ impl<'a> Optics<'a> {
     #[inline(always)]
     pub fn apply(&self, marks: &mut Marks, films: &mut [Splats; FILMS]) {
         if self.spikes > 0.0 {
-            let still = marks.dots.iter().chain(&marks.squares).map(|dot| (dot, dot.at));
-            for (dot, from) in still.chain(marks.streaks.iter().map(|streak| (&streak.dot, streak.from))) {
-                if spikes::are_seen(dot, self.unit, self.spikes, self.slice) {
-                    let blur = self.blur(dot.z).abs() + dot.at.distance(from) / 2.0;
-                    spikes::add(dot, blur, self.viewport, self.spikes, self.slice, &mut films[0].sharp.strokes);
-                }
+            let strokes = &mut films[0].sharp.strokes;
+            for dots in [&marks.dots, &marks.squares] {
+                dots.iter().for_each(|dot| self.spikes(dot, dot.at, strokes));
             }
+            marks.streaks.iter().for_each(|streak| self.spikes(&streak.dot, streak.from, strokes));
         }
         if self.lens.aperture == 0.0 && !self.is_gas {
             // Most dots need nothing done, so they stay where they are.
             std::mem::swap(&mut marks.dots, &mut films[0].sharp.dots);
             std::mem::swap(&mut marks.squares, &mut films[0].sharp.squares);
             if self.softness > 0.0 {
-                marks.dots.extend(films[0].sharp.dots.extract_if(.., |dot| !dot::is_speck(dot.radius)));
+                move_discs(&mut films[0].sharp.dots, &mut marks.dots);
             }
             if let ([picture, .., glow], true) = (&mut *films, self.has_glow) {
                 glow.sharp.dots.extend(picture.sharp.dots.iter().map(|dot| self.on(GLOW, dot, 1.0)));
@@ -159,6 +157,15 @@ impl<'a> Optics<'a> {
             self.streak(streak, films);
         }
         marks.clear();
+    }
+
+    /// For a dot that has come from some place.
+    #[inline(always)]
+    fn spikes(&self, dot: &Dot, from: Vec2, strokes: &mut Vec<Stroke>) {
+        if spikes::are_seen(dot, self.unit, self.spikes, self.slice) {
+            let blur = self.blur(dot.z).abs() + dot.at.distance(from) / 2.0;
+            spikes::add(dot, blur, self.viewport, self.spikes, self.slice, strokes);
+        }
     }
 
     /// In pixels. It is negative beyond the focus.
@@ -219,6 +226,16 @@ impl<'a> Optics<'a> {
                 face,
             }));
         }
+    }
+}
+
+/// Moves those that are not specks. Few are, so the rest are not shifted to close the gaps.
+#[inline(always)]
+fn move_discs(dots: &mut Vec<Dot>, discs: &mut Vec<Dot>) {
+    let mut end = dots.len();
+    while let Some(last) = dots[..end].iter().rposition(|dot| !dot::is_speck(dot.radius)) {
+        discs.push(dots.swap_remove(last));
+        end = last;
     }
 }
 

@@ -1,4 +1,4 @@
-// Draws opaque faces on an empty film, with sixteen samples in each pixel. It follows render/face.rs and
+// Draws opaque faces on an empty film, with sixteen samples in each pixel. It follows render/sharp_face.rs and
 // render/blurred_face.rs, and goes through a band's list as marks.wgsl does.
 
 struct Face {
