@@ -12,14 +12,55 @@ pub(crate) const MIXERS: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
 /// x, y and z of sixteen points.
 pub(crate) type Positions<S> = [f32x16<S>; 3];
 
+/// Bounds that take one instruction each. For the sake of NaN, a scalar's `max` and `min` take several, and so do a
+/// vector's in WebAssembly.
+pub(crate) trait Bounded<Bound>: Copy {
+    fn at_least(self, low: Bound) -> Self;
+    fn at_most(self, high: Bound) -> Self;
+
+    #[inline(always)]
+    fn between(self, low: Bound, high: Bound) -> Self {
+        self.at_least(low).at_most(high)
+    }
+}
+
+/// A value that is not a number gives the bound.
+impl Bounded<f32> for f32 {
+    #[inline(always)]
+    fn at_least(self, low: f32) -> f32 {
+        if self > low { self } else { low }
+    }
+
+    #[inline(always)]
+    fn at_most(self, high: f32) -> f32 {
+        if self < high { self } else { high }
+    }
+}
+
+impl<S: Simd, Bound: SimdInto<Self, S>> Bounded<Bound> for f32x16<S> {
+    #[inline(always)]
+    fn at_least(self, low: Bound) -> Self {
+        if cfg!(target_family = "wasm") { by_fours(low.simd_into(self.simd), self, Vec4::max) } else { self.max(low) }
+    }
+
+    #[inline(always)]
+    fn at_most(self, high: Bound) -> Self {
+        if cfg!(target_family = "wasm") { by_fours(high.simd_into(self.simd), self, Vec4::min) } else { self.min(high) }
+    }
+}
+
+#[inline(always)]
+fn by_fours<S: Simd>(a: f32x16<S>, b: f32x16<S>, take: impl Fn(Vec4, Vec4) -> Vec4) -> f32x16<S> {
+    let (simd, [a, b]): (_, [[Vec4; 4]; 2]) = (a.simd, bytemuck::cast([a.to_array(), b.to_array()]));
+    f32x16::load_array(simd, bytemuck::cast([take(a[0], b[0]), take(a[1], b[1]), take(a[2], b[2]), take(a[3], b[3])]))
+}
+
 /// One number or sixteen, so that a formula is written once for both.
 pub(crate) trait Real:
-    Copy + Neg<Output = Self> + Add<Output = Self> + Mul<f32, Output = Self> + Div<Output = Self>
+    Bounded<f32> + Neg<Output = Self> + Add<Output = Self> + Mul<f32, Output = Self> + Div<Output = Self>
 {
     /// A constant, in the same form as this.
     fn constant(self, value: f32) -> Self;
-    fn at_least(self, low: f32) -> Self;
-    fn at_most(self, high: f32) -> Self;
     fn times_plus(self, factor: Self, term: f32) -> Self;
     fn power_of_two(self) -> Self;
     fn magnitude(self) -> Self;
@@ -31,16 +72,6 @@ macro_rules! real {
             #[inline(always)]
             fn constant(self, value: f32) -> Self {
                 $constant(self, value)
-            }
-
-            #[inline(always)]
-            fn at_least(self, low: f32) -> Self {
-                self.max(low)
-            }
-
-            #[inline(always)]
-            fn at_most(self, high: f32) -> Self {
-                self.min(high)
             }
 
             #[inline(always)]
@@ -188,7 +219,7 @@ fn exp2<S: Simd>(power: f32x16<S>) -> f32x16<S> {
 /// Rises smoothly from 0 at 0 to 1 at 1.
 #[inline(always)]
 pub(crate) fn ease<S: Simd>(value: f32x16<S>) -> f32x16<S> {
-    let value = value.clamp(0.0, 1.0);
+    let value = value.between(0.0, 1.0);
     value * value * value.mul_add(-2.0, 3.0)
 }
 

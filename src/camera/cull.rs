@@ -10,7 +10,7 @@ use super::instance::{Instance, TimeSample};
 use super::marks::FRINGE;
 use super::projector::{Projected, Projector};
 use super::shade::own_age;
-use crate::lanes::{LANES, Positions, load, transform};
+use crate::lanes::{Bounded, LANES, Positions, load, transform};
 use crate::parameter::shared::Projection;
 
 /// Points that are culled together, so that those in view can be shaded in full vectors.
@@ -107,9 +107,9 @@ impl Instance<'_> {
                 let scrolled = if IS_PLAIN { positions } else { self.scrolled(earlier, &positions, &indices) };
                 let Projected { x, y, .. } =
                     earlier.projector.known::<IS_PLAIN>().project(transform(&earlier.transform.to_camera, &scrolled));
-                (left, right, top, bottom) = (left.min(x), right.max(x), top.min(y), bottom.max(y));
+                (left, right, top, bottom) = (left.at_most(x), right.at_least(x), top.at_most(y), bottom.at_least(y));
             }
-            let outside = (left - size.x).max(-right).max((top - size.y).max(-bottom));
+            let outside = (left - size.x).at_least(-right).at_least((top - size.y).at_least(-bottom));
             let mut visible: mask32x16<S> = outside.simd_lt(reach + now.viewport.margin)
                 & head.z.simd_gt(near)
                 & self.in_field(simd, &positions)

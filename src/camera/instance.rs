@@ -65,13 +65,13 @@ impl<'a> Instance<'a> {
     }
 
     /// Some points by their indices, scrolled.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn gather<S: Simd>(&self, simd: S, indices: &[u32; LANES]) -> PointGroup<S> {
         self.shader.group(self.placement.scroll.apply(self.unscrolled(simd, &self.now, indices)), indices)
     }
 
     /// Where some points are in the camera's space.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn in_camera<S: Simd>(&self, at: &TimeSample, group: &PointGroup<S>) -> Positions<S> {
         let (scrolled, Snapshot { stardust, viewpoint, .. }) =
             (self.scrolled(at, &group.scrolled, &group.indices), at.snapshot);
@@ -101,7 +101,7 @@ impl<'a> Instance<'a> {
     }
 
     /// Points that are scrolled as they are now, taken back along their flow or their morph.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn scrolled<S: Simd>(&self, at: &TimeSample, now: &Positions<S>, indices: &[u32; LANES]) -> Positions<S> {
         let (then, present, mut scrolled) = (at.snapshot, self.now.snapshot, *now);
         if then.flow != present.flow || !Arc::ptr_eq(&then.geometry, &present.geometry) {
@@ -114,7 +114,7 @@ impl<'a> Instance<'a> {
         scrolled
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn unscrolled<S: Simd>(&self, simd: S, at: &TimeSample, indices: &[u32; LANES]) -> Positions<S> {
         let Geometry { points, track, .. } = &*at.snapshot.geometry;
         match track.as_ref().and_then(|_| at.snapshot.on_track(simd, self.now.snapshot, indices)) {

@@ -138,7 +138,7 @@ impl Instance<'_> {
     }
 
     /// From the end of a stroke towards two neighbouring points, as far as their widths may overlap.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn arms<S: Simd>(&self, simd: S, end: &Dot, points: [u32; 2]) -> [Vec2; 2] {
         let neighbours = self.project(&self.now, &self.gather(simd, &lanes(points.into_iter())));
         [0, 1].map(|lane| {
@@ -148,7 +148,7 @@ impl Instance<'_> {
     }
 
     /// How a stroke stops at one of its ends, where the path goes on to `next` or else ends in some way.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn cut<S: Simd>(&self, simd: S, end: &Dot, inward: Vec2, length: f32, next: Option<&Dot>, ending: End) -> Cut {
         let next = match (next, ending) {
             // Where the line's sides leave the node.

@@ -7,6 +7,9 @@
 //! [`stardust`], [`disperse`], [`projector`] and [`shade`], become [`dots`], [`lines`] or [`faces`], are cut by [`clip`],
 //! and are dimmed by [`extinction`]. In a picture that is all round they go to a map of the [`sphere`], where edges are
 //! [`arcs`], and z is the distance from the eye less `fov`.
+//!
+//! A step must be inlined to be compiled for the processor's vectors. WebAssembly has only one kind, so there the long
+//! ones are not, which makes the download smaller.
 
 mod arcs;
 mod clip;

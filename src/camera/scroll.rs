@@ -3,7 +3,7 @@
 use fearless_simd::{i32x16, prelude::*};
 use glam::{Vec2, Vec3};
 
-use crate::lanes::Positions;
+use crate::lanes::{Bounded, Positions};
 
 /// Lengths of the field by which stars are moved in z, for each tile that they lie beyond the middle one in x and in
 /// y. This shear keeps any two tiles from matching, and leaves no seam between them.
@@ -31,7 +31,7 @@ impl Scroll {
             if let (2, Some(tile)) = (axis, tile) {
                 for side in 0..2 {
                     let place = positions[side] + tile[side];
-                    moved = (place - place.clamp(-0.5, 0.5)).mul_add(SHEAR[side], moved);
+                    moved = (place - place.between(-0.5, 0.5)).mul_add(SHEAR[side], moved);
                 }
             }
             positions[axis] = moved.floor().mul_add(-wrap[axis], moved);

@@ -1,6 +1,6 @@
 //! Gives projected points their sizes, their light and their colours.
 
-use fearless_simd::{f32x16, prelude::*, u32x16};
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use glam::{Vec2, Vec4};
 
 use super::flow::Carried;
@@ -8,7 +8,7 @@ use super::marks::{Dot, NODE, Primitive};
 use super::placement::{Fade, Placement, RESTART};
 use super::projector::Projected;
 use crate::frame::{Look, Snapshot};
-use crate::lanes::{LANES, MIXERS, Positions, by_lane, dot, ease, gather, hash, share};
+use crate::lanes::{Bounded, LANES, MIXERS, Positions, by_lane, dot, ease, gather, hash, share};
 use crate::parameter::Palette;
 use crate::parameter::shared::{ColorBy, Style};
 use crate::scene::Geometry;
@@ -69,7 +69,7 @@ impl Look {
 }
 
 impl Shader<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn group<S: Simd>(&self, scrolled: Positions<S>, indices: &[u32; LANES]) -> PointGroup<S> {
         let simd = scrolled[0].simd;
         let carried = if self.geometry.track.is_some() { self.now.carried(simd, indices, self.unlike()) } else { None };
@@ -98,7 +98,7 @@ impl Shader<'_> {
         (f32::from(has_own) + 5.0 * (look.variety + look.twinkle) + self.now.stardust.scatter).min(1.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn shade<S: Simd>(
         &self,
         Projected { x, y, z, mut radius }: Projected<f32x16<S>>,
@@ -113,7 +113,8 @@ impl Shader<'_> {
         let mut tone = depth;
         if let Some(Fade { near, far, eye, beside }) = placement.fade {
             let distance = z + viewpoint.lens.fov;
-            gain *= ease(depth.max(distance * beside) * near) * ease(depth.mul_add(-far, far)) * ease(distance * eye);
+            gain *=
+                ease(depth.at_least(distance * beside) * near) * ease(depth.mul_add(-far, far)) * ease(distance * eye);
             // The near end fills most of the frame, so it gets more than its share of the palette.
             tone = (depth + depth) / (depth + 1.0);
         }
@@ -127,7 +128,7 @@ impl Shader<'_> {
         }
         if let Some(age) = placement.age {
             let age = own_age(age, bits);
-            gain *= ease(age.min(-age + 1.0) / RESTART);
+            gain *= ease(age.at_most(-age + 1.0) / RESTART);
         }
         if look.variety > 0.0 {
             // Stars follow a power law: a star with twice the light is about half as common. Most of that light goes
@@ -172,7 +173,10 @@ impl Shader<'_> {
             }
             ColorBy::Along => gather(simd, &points.tone, indices),
         };
-        let steps = (tone * Palette::STEPS as f32).clamp(0.0, Palette::STEPS as f32 - 1.0).to_int::<u32x16<S>>();
+        let steps = (tone * Palette::STEPS as f32)
+            .between(0.0, Palette::STEPS as f32 - 1.0)
+            .to_int::<i32x16<S>>()
+            .cast_unsigned();
         ShadedPoints {
             places: by_lane([x, y, radius, z]),
             gains: gain.to_array(),

@@ -7,7 +7,7 @@ use super::band::Band;
 use super::cell::CELL;
 use super::pixel::{Channels, Dither, Pixel};
 use crate::frame::Compositing;
-use crate::lanes::{LANES, by_channel};
+use crate::lanes::{Bounded, LANES, by_channel};
 use crate::parameter::shared::Blend;
 use crate::parameter::{Background, Palette};
 
@@ -148,13 +148,13 @@ impl Compositing {
     #[inline(always)]
     fn blended<S: Simd, P: Pixel>(&self, [red, green, blue, coat]: [f32x16<S>; 4], ground: Vec4) -> [f32x16<S>; 4] {
         let mut color = [red, green, blue];
-        let mut cover = coat.min(1.0);
+        let mut cover = coat.at_most(1.0);
         match self.blend {
             Blend::Auto | Blend::Light => {
                 if !P::LINEAR && self.warmth > 0.0 {
                     color = warm(color, self.warmth);
                 }
-                let spill = (red.max(green).max(blue) - 1.0).max(0.0) * SPILL;
+                let spill = (red.at_least(green).at_least(blue) - 1.0).at_least(0.0) * SPILL;
                 for (channel, light) in color.iter_mut().enumerate() {
                     *light = if P::LINEAR {
                         *light + cover.mul_add(-ground[channel], ground[channel])
@@ -165,14 +165,14 @@ impl Compositing {
             }
             Blend::Ink => {
                 for (channel, ink) in color.iter_mut().enumerate() {
-                    *ink = decay(ink.mul_add(-INK_CLARITY, coat).max(0.0) * INK_DENSITY) * ground[channel];
+                    *ink = decay(ink.mul_add(-INK_CLARITY, coat).at_least(0.0) * INK_DENSITY) * ground[channel];
                 }
             }
             Blend::Flat => {
-                cover = (coat * FLAT_SLACK).min(1.0);
-                let share = cover / coat.max(1e-12);
+                cover = (coat * FLAT_SLACK).at_most(1.0);
+                let share = cover / coat.at_least(1e-12);
                 for (channel, paint) in color.iter_mut().enumerate() {
-                    *paint = paint.mul_add(share, cover.mul_add(-ground[channel], ground[channel])).min(1.0);
+                    *paint = paint.mul_add(share, cover.mul_add(-ground[channel], ground[channel])).at_most(1.0);
                 }
             }
         }
@@ -185,7 +185,9 @@ impl Compositing {
         let mut color = match P::LINEAR {
             true => [red, green, blue],
             // Most of a starry sky is on the straight part of the curve.
-            false if red.max(green).max(blue).simd_le(TOE).all_true() => [red * SLOPE, green * SLOPE, blue * SLOPE],
+            false if red.at_least(green).at_least(blue).simd_le(TOE).all_true() => {
+                [red * SLOPE, green * SLOPE, blue * SLOPE]
+            }
             false => [srgb(red), srgb(green), srgb(blue)],
         };
         let alpha = match self.background {
@@ -200,11 +202,11 @@ impl Compositing {
     fn lift<S: Simd, P: Pixel>(&self, color: &mut [f32x16<S>; 3], cover: f32x16<S>) -> f32x16<S> {
         let [red, green, blue] = *color;
         let alpha = if self.blend == Blend::Ink {
-            let paper = red.min(green).min(blue);
+            let paper = red.at_most(green).at_most(blue);
             *color = [red - paper, green - paper, blue - paper];
-            (-paper + 1.0).max(0.0)
+            (-paper + 1.0).at_least(0.0)
         } else {
-            red.max(green).max(blue).max(cover).min(1.0)
+            red.at_least(green).at_least(blue).at_least(cover).at_most(1.0)
         };
         if !P::LINEAR {
             let factor = alpha.simd_gt(1e-5).select(alpha.recip(), f32x16::splat(alpha.simd, 0.0));
@@ -219,8 +221,8 @@ impl Compositing {
 #[inline(always)]
 fn warm<S: Simd>([red, green, blue]: [f32x16<S>; 3], warmth: f32) -> [f32x16<S>; 3] {
     // How warm it is, times how little it leans to green, times how dim it is.
-    let warm = (red - blue).max(0.0) * red.mul_add(3.0, green * -2.0).max(0.0).min(red);
-    let shift = warm * (WARMING * warmth) / (red * red * red.mul_add(3.0, 1.0)).max(1e-20);
+    let warm = (red - blue).at_least(0.0) * red.mul_add(3.0, green * -2.0).at_least(0.0).at_most(red);
+    let shift = warm * (WARMING * warmth) / (red * red * red.mul_add(3.0, 1.0)).at_least(1e-20);
     let moved = green * shift;
     [moved.mul_add(0.7, red), green - moved, blue.mul_add(-shift, blue)]
 }
@@ -236,7 +238,7 @@ fn tone_map<S: Simd>(light: f32x16<S>, room: f32x16<S>) -> f32x16<S> {
 /// Nearly e to the minus something: (1 − x/8)⁸, which reaches 0.
 #[inline(always)]
 fn decay<S: Simd>(amount: f32x16<S>) -> f32x16<S> {
-    let root = amount.mul_add(-0.125, 1.0).max(0.0);
+    let root = amount.mul_add(-0.125, 1.0).at_least(0.0);
     let square = root * root;
     let fourth = square * square;
     fourth * fourth

@@ -1,14 +1,16 @@
 //! The soft edge that every mark shares.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, prelude::*};
+
+use crate::lanes::Bounded;
 
 /// A mark is never drawn narrower than this half width. A thinner one gets dimmer instead.
 pub(super) const THINNEST: f32 = 0.5;
 
 /// An edge at 0 seen through a tent filter, less a half: it rises from −½ at −1 to ½ at 1.
 #[inline(always)]
-pub(super) fn edge<S: Simd, V: SimdFloat<S, Element = f32>>(distance: V) -> V {
-    let distance = distance.clamp(-1.0, 1.0);
+pub(super) fn edge<S: Simd>(distance: f32x16<S>) -> f32x16<S> {
+    let distance = distance.between(-1.0, 1.0);
     distance * distance.abs().mul_add(-0.5, 1.0)
 }
 
@@ -17,19 +19,19 @@ pub(super) fn edge<S: Simd, V: SimdFloat<S, Element = f32>>(distance: V) -> V {
 /// Its values one pixel apart add up to exactly 2 × `half` wherever they start, which is why nothing flickers. At
 /// [`THINNEST`] it is the quadratic B-spline.
 #[inline(always)]
-pub(super) fn bar<S: Simd, V: SimdFloat<S, Element = f32>>(distance: V, half: V) -> V {
+pub(super) fn bar<S: Simd>(distance: f32x16<S>, half: f32x16<S>) -> f32x16<S> {
     edge(distance + half) - edge(distance - half)
 }
 
 /// For a [`bar`] at some place whose `half` is from [`THINNEST`] to 1: the first pixel that it lights, and its values
 /// there and at the next three. Of their eight edges, most are known to be flat.
 #[inline(always)]
-pub(super) fn short_bar<S: Simd, V: SimdFloat<S, Element = f32>>(place: V, half: V) -> (V, [V; 4]) {
+pub(super) fn short_bar<S: Simd>(place: f32x16<S>, half: f32x16<S>) -> (f32x16<S>, [f32x16<S>; 4]) {
     let start = place - half - 0.5;
     let pixel = start.floor();
     // From the first pixel's centre to the bar's start, and from the third one's to its end.
     let (rise, fall) = (start - pixel, start - pixel + half + half - 2.0);
-    let (first, last) = (-rise + 1.0, fall.max(0.0));
+    let (first, last) = (-rise + 1.0, fall.at_least(0.0));
     let (first, third, last) = (first * first * 0.5, edge(fall) + 0.5, last * last * 0.5);
-    (pixel, [first, (half + half - first - third - last).max(0.0), third, last])
+    (pixel, [first, (half + half - first - third - last).at_least(0.0), third, last])
 }

@@ -1,10 +1,10 @@
 //! The kinds of finished pixel.
 
 use bytemuck::Pod;
-use fearless_simd::{f32x16, i32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use glam::IVec2;
 
-use crate::lanes::by_lane;
+use crate::lanes::{Bounded, by_lane};
 
 /// Red, green, blue and alpha for sixteen pixels.
 pub struct Channels<S: Simd>(pub(super) [f32x16<S>; 4]);
@@ -65,11 +65,14 @@ impl Pack for [u8; 4] {
     fn pack<S: Simd>(Channels(channels): Channels<S>, dither: Dither) -> [Self; 16] {
         let simd = channels[0].simd;
         let dither = f32x16::load_array_ref(simd, dither.0);
-        let mut packed = i32x16::splat(simd, 0);
+        // Adding this rounds a level and leaves it in the low byte, which is quicker than a cast in WebAssembly.
+        const SHIFT: f32 = (3 << 22) as f32;
+        let mut packed = u32x16::splat(simd, 0);
         for (byte, channel) in (0..).zip(channels) {
-            packed |= channel.mul_add(255.0, dither).min(255.0).to_int::<i32x16<S>>() << (8 * byte);
+            let level = channel.mul_add(255.0, dither - 0.5).at_most(255.0) + SHIFT;
+            packed |= (level.to_bits() & 0xff) << (8 * byte);
         }
-        bytemuck::cast(packed.to_array().map(i32::to_le))
+        bytemuck::cast(packed.to_array().map(u32::to_le))
     }
 }
 

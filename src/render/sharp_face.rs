@@ -9,7 +9,7 @@ use super::raster::{BandArea, whole};
 use super::samples::{Samples, TILE, place};
 use crate::camera::Face;
 use crate::frame::Lens;
-use crate::lanes::{LANES, by_channel, by_lane, swizzle};
+use crate::lanes::{Bounded, LANES, by_channel, by_lane, swizzle};
 
 /// Up to sixteen faces that are ready to be sampled. For a small face, getting so far is most of the work.
 ///
@@ -143,12 +143,12 @@ impl<S: Simd> Sampler<S> {
         let at_corner = (-x + pixel.x as f32).mul_add(self.slopes[0], (-y + pixel.y as f32) * self.slopes[1]);
         let at_corner = f32x16::block_splat(at_corner);
         let inside = (a + swizzle::<S, 0, 0>(at_corner))
-            .min(b + swizzle::<S, 1, 1>(at_corner))
-            .min(c + swizzle::<S, 2, 2>(at_corner));
+            .at_most(b + swizzle::<S, 1, 1>(at_corner))
+            .at_most(c + swizzle::<S, 2, 2>(at_corner));
         // With `max`, the store cannot become a masked one, which is very slow on AMD's processors.
         let near = inside.simd_ge(0.0).select(near + swizzle::<S, 3, 3>(at_corner), f32x16::splat(simd, f32::MIN));
         let (old, owners) = (f32x16::load_array(simd, samples.nearness), u32x16::load_array(simd, samples.face));
-        samples.nearness = near.max(old).to_array();
+        samples.nearness = near.at_least(old).to_array();
         samples.face = near.simd_gt(old).select(u32x16::splat(simd, self.number), owners).to_array();
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, f32x16, prelude::*, u32x16};
+use fearless_simd::{Level, Simd, dispatch, f32x8, f32x16, i32x16, prelude::*, u32x16};
 use glam::{Affine3A, Vec2, Vec4};
 
 use super::band::Band;
@@ -12,7 +12,7 @@ use super::exposure::Exposure;
 use super::levels::{LEVELS, Levels};
 use super::sky_tile::{SIDE, STRIDE, SkyPaint, TileId};
 use crate::camera::Camera;
-use crate::lanes::{LANES, set_bits, transform};
+use crate::lanes::{Bounded, LANES, set_bits, transform};
 use crate::sync::lock;
 
 /// The pixels in a texel in the middle of the view, at most.
@@ -182,7 +182,7 @@ impl SkyPass<'_> {
         let up = f32x16::splat(simd, self.centre.y - first.y);
         let ahead = across.mul_add(across, up * up).mul_add(self.curvature, self.focal);
         let [x, y, z] = transform(&self.to_sky, &[across, up, ahead]);
-        let is_x = x.abs().simd_gt(y.abs().max(z.abs()));
+        let is_x = x.abs().simd_gt(y.abs().at_least(z.abs()));
         let is_y = y.abs().simd_gt(z.abs()) & !is_x;
         let (major, u, v) =
             (is_x.select(x, is_y.select(y, z)), is_x.select(y, is_y.select(z, x)), is_x.select(z, is_y.select(x, y)));
@@ -191,8 +191,8 @@ impl SkyPass<'_> {
 
         let (half, last) = (self.texels as f32 / 2.0, self.texels as f32 - 0.05);
         let factor = major.abs().recip() * half;
-        let (u, v) = (u.mul_add(factor, half).clamp(0.0, last), v.mul_add(factor, half).clamp(0.0, last));
-        let (across, down) = (u.to_int::<u32x16<S>>(), v.to_int::<u32x16<S>>());
+        let (u, v) = (u.mul_add(factor, half).between(0.0, last), v.mul_add(factor, half).between(0.0, last));
+        let (across, down) = (u.to_int::<i32x16<S>>().cast_unsigned(), v.to_int::<i32x16<S>>().cast_unsigned());
         let (bits, within) = (SIDE.ilog2(), SIDE as u32 - 1);
         let keys = ((face << 28) | ((down >> bits) << 14) | (across >> bits)).to_array();
         let places = ((down & within) * STRIDE as u32 + (across & within)).to_array();

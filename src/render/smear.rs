@@ -11,7 +11,7 @@ use super::dot::Brush;
 use super::kernel::THINNEST;
 use super::line::{Crossings, Lines};
 use crate::camera::Dot;
-use crate::lanes::{LANES, by_channel};
+use crate::lanes::{Bounded, LANES, by_channel};
 
 /// One end of a line, halfway through its motion. All is in pixels.
 #[derive(Clone, Copy)]
@@ -90,11 +90,11 @@ impl Kernel {
     /// It rises from −1 to 1 across the end.
     #[inline(always)]
     fn ramp<S: Simd>(&self, along: f32x16<S>, across: f32x16<S>) -> f32x16<S> {
-        let (beside, per_ramp) = ((across.abs() - self.sweep).max(0.0), self.ramp.recip());
-        let share = (beside * beside).min(self.rounding) * (per_ramp * per_ramp);
+        let (beside, per_ramp) = ((across.abs() - self.sweep).at_least(0.0), self.ramp.recip());
+        let share = (beside * beside).at_most(self.rounding) * (per_ramp * per_ramp);
         // Nearly 1/√(1 − share), since the disc's chord is shorter towards its rim.
         let steepness = (share * share * share).mul_add(2.0, 0.55).mul_add(share, 1.0) * per_ramp;
-        (across.mul_add(-self.shear, along) * steepness).clamp(-1.0, 1.0)
+        (across.mul_add(-self.shear, along) * steepness).between(-1.0, 1.0)
     }
 }
 
@@ -102,7 +102,7 @@ impl Kernel {
 #[inline(always)]
 fn edge<S: Simd>(distance: f32x16<S>) -> f32x16<S> {
     const AREA: f32 = 1.0 - 0.55 / 3.0 - 0.45 / 11.0;
-    let distance = distance.clamp(-1.0, 1.0);
+    let distance = distance.between(-1.0, 1.0);
     let square = distance * distance;
     let fourth = square * square;
     (fourth * fourth).mul_add(-0.45 / 11.0 / AREA, -0.55 / 3.0 / AREA).mul_add(square, 1.0 / AREA) * distance
@@ -137,16 +137,16 @@ impl<S: Simd> Brush<'_, S> {
             #[inline(always)]
             |[x, y]| {
                 let (along, across) = (x.mul_add(way.x, y * way.y), y.mul_add(way.x, x * -way.y));
-                let share = (across.mul_add(-shear, along) * per_length).clamp(0.0, 1.0);
+                let share = (across.mul_add(-shear, along) * per_length).between(0.0, 1.0);
                 let (bar, disc) =
                     (share.mul_add(last.bar - first.bar, first.bar), share.mul_add(last.disc - first.disc, first.disc));
 
                 let inverse = (bar * disc).recip();
                 let (per_disc, per_bar) = (inverse * bar, inverse * disc);
                 let profile = (edge((across + bar) * per_disc) - edge((across - bar) * per_disc)) * per_bar;
-                let lengthwise = (first.ramp(along, across) - last.ramp(along - length, across)).max(0.0);
+                let lengthwise = (first.ramp(along, across) - last.ramp(along - length, across)).at_least(0.0);
                 let quarter = share.mul_add((to.radius - from.radius) / 4.0, from.radius / 4.0);
-                [profile.max(0.0) * lengthwise * quarter, share]
+                [profile.at_least(0.0) * lengthwise * quarter, share]
             },
         );
     }

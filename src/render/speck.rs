@@ -8,7 +8,7 @@ use super::dot::Brush;
 use super::kernel::{THINNEST, short_bar};
 use super::prefetch::prefetch_later;
 use crate::camera::Dot;
-use crate::lanes::{LANES, by_channel, set_bits};
+use crate::lanes::{Bounded, LANES, by_channel, set_bits};
 
 /// The most dots that are taken at once: one for each bit of a mask.
 pub(super) const BATCH: usize = u64::BITS as usize;
@@ -50,11 +50,11 @@ impl<S: Simd> Brush<'_, S> {
                 None => by_channel(simd, |lane| some[lane.min(some.len() - 1)][0]),
             };
             let half = radius * factor;
-            let (drawn, gain) = (half.max(THINNEST), (half * (1.0 / THINNEST)).min(1.0));
+            let (drawn, gain) = (half.at_least(THINNEST), (half * (1.0 / THINNEST)).at_most(1.0));
             let ((left, columns), (top, rows)) = (short_bar(x, drawn), short_bar(y, drawn));
             large |= half.simd_gt(1.0).to_bitmask() << first;
             inside |= self.raster.area.overlap(left, top).to_bitmask() << first;
-            wide |= columns[3].max(rows[3]).simd_gt(0.0).to_bitmask() << first;
+            wide |= columns[3].at_least(rows[3]).simd_gt(0.0).to_bitmask() << first;
 
             let (left, top, lanes) = (left.to_int::<i32x16<S>>(), top.to_int::<i32x16<S>>(), first..first + LANES);
             left.store_slice(&mut specks.lefts[lanes.clone()]);

@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use super::dot::{Brush, RIM, Round, rim};
 use crate::camera::Dot;
+use crate::lanes::Bounded;
 
 /// A soft star's core is this share of its radius while that is well below `SWELL` units, and grows by the root after.
 pub(crate) const CORE: f32 = 0.6;
@@ -51,8 +52,8 @@ impl Spot {
     #[inline(always)]
     pub fn disc(dot: &Dot, blur: f32) -> Self {
         let own = dot.radius * dot.radius;
-        let middle = own.max(blur).max((own + blur) / 1.2);
-        let half = ((5.0 * own * blur).min(middle * middle) + 4.0 * RIM * RIM * middle).sqrt();
+        let middle = own.at_least(blur).at_least((own + blur) / 1.2);
+        let half = ((5.0 * own * blur).at_most(middle * middle) + 4.0 * RIM * RIM * middle).sqrt();
         Self::new(dot, (middle + half).sqrt(), Profile::Disc { middle, half })
     }
 
@@ -114,13 +115,13 @@ impl<S: Simd> Brush<'_, S> {
             area,
             #[inline(always)]
             |squared| {
-                let squared = squared.min(edge);
+                let squared = squared.at_most(edge);
                 let q = squared + (core - disc);
                 let root = q.mul_add(q, k).sqrt();
                 // Written so that nothing cancels, on either side of the rim.
                 let sum = root + q.abs();
                 let factor = q.simd_gt(0.0).select(f32x16::splat(q.simd, k), sum * sum) / (root * sum);
-                ((-squared + edge).min(outside).mul_add(-slope, factor) - floor).max(0.0)
+                ((-squared + edge).at_most(outside).mul_add(-slope, factor) - floor).at_least(0.0)
             },
         );
     }

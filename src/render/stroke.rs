@@ -10,7 +10,7 @@ use super::kernel::{THINNEST, bar, edge};
 use super::line::Lines;
 use super::prefetch::prefetch_later;
 use crate::camera::{Cut, Dot, Stroke};
-use crate::lanes::{LANES, by_channel};
+use crate::lanes::{Bounded, LANES, by_channel};
 
 /// Most cells of a stroke of fewer pixels than this are at one of its ends.
 const SHORT: f32 = 16.0;
@@ -18,7 +18,7 @@ const SHORT: f32 = 16.0;
 /// To either side of its line.
 #[inline(always)]
 pub(super) fn reach(Stroke { ends: [from, to], .. }: &Stroke) -> f32 {
-    from.radius.max(to.radius).max(THINNEST) + 1.0
+    from.radius.at_least(to.radius).at_least(THINNEST) + 1.0
 }
 
 /// The lowest and the highest corner of a box around a stroke's light.
@@ -45,9 +45,9 @@ fn left_over<S: Simd>([x, y]: [f32x16<S>; 2], end: &Dot, cut: &Cut) -> f32x16<S>
     let mut nearest = f32x16::splat(x.simd, 1e12);
     for arm in cut.arms {
         if arm.length_squared() > 1e-12 {
-            let share = (x.mul_add(arm.x, y * arm.y) * arm.length_squared().recip()).clamp(0.0, 1.0);
+            let share = (x.mul_add(arm.x, y * arm.y) * arm.length_squared().recip()).between(0.0, 1.0);
             let (across, down) = (share.mul_add(-arm.x, x), share.mul_add(-arm.y, y));
-            nearest = nearest.min(across.mul_add(across, down * down));
+            nearest = nearest.at_most(across.mul_add(across, down * down));
         }
     }
     -bar(nearest.sqrt(), f32x16::splat(x.simd, end.radius)) + 1.0
@@ -114,22 +114,22 @@ impl<S: Simd> Brush<'_, S> {
                 #[inline(always)]
                 |[x, y]| {
                     let (along, mut distance) = (x.mul_add(way.x, y * way.y), x.mul_add(way.y, y * -way.x));
-                    let share = (along * per_length[lane]).clamp(0.0, 1.0);
+                    let share = (along * per_length[lane]).between(0.0, 1.0);
                     let radius = share.mul_add(to.radius - from.radius, from.radius);
-                    let mut weights = (radius * (1.0 / THINNEST)).min(1.0);
+                    let mut weights = (radius * (1.0 / THINNEST)).at_most(1.0);
                     if (along.simd_lt(uncut[0][lane]) | along.simd_gt(uncut[1][lane])).any_true() {
-                        let beyond = along - along.max(drawn[0][lane]).min(drawn[1][lane]);
+                        let beyond = along - along.at_least(drawn[0][lane]).at_most(drawn[1][lane]);
                         distance = beyond.mul_add(beyond, distance * distance).sqrt();
                         let first = edge(x.mul_add(cuts[0].normal.x, y.mul_add(cuts[0].normal.y, -cuts[0].inset)));
                         let last = edge(x.mul_add(cuts[1].normal.x, y.mul_add(cuts[1].normal.y, -last_inset[lane])));
-                        weights *= (first + last).max(0.0);
+                        weights *= (first + last).at_least(0.0);
                     }
                     if abutting >> lane & 1 == 1 {
                         let chord = to.at - from.at;
                         weights *=
                             left_over([x, y], from, &cuts[0]) * left_over([x - chord.x, y - chord.y], to, &cuts[1]);
                     }
-                    [weights * bar(distance, radius.max(THINNEST)), share]
+                    [weights * bar(distance, radius.at_least(THINNEST)), share]
                 },
             );
         }

@@ -4,8 +4,9 @@ use std::f32::consts::{FRAC_2_SQRT_PI, PI};
 
 use glam::Vec2;
 
-use super::{ENLARGING, Optics, SPREAD, Splats, at_least};
+use super::{ENLARGING, Optics, SPREAD, Splats};
 use crate::camera::{Dot, Streak};
+use crate::lanes::Bounded;
 use crate::render::levels::{FILMS, GLOW};
 use crate::render::spot::Spot;
 use crate::render::{dot, glow_marks, stroke};
@@ -17,9 +18,9 @@ impl Optics<'_> {
     #[inline(always)]
     pub(super) fn dot(&self, dot: &Dot, blur: f32, films: &mut [Splats; FILMS]) {
         let own = dot.radius * dot.radius;
-        let brightest = at_least(at_least(dot.color.x, dot.color.y), dot.color.z);
+        let brightest = dot.color.x.at_least(dot.color.y).at_least(dot.color.z);
         let tolerance = match self.is_gas {
-            true => at_least((own + blur * blur).sqrt() * (GAS / self.unit), self.levels.least_blur().unwrap_or(0.0)),
+            true => ((own + blur * blur).sqrt() * (GAS / self.unit)).at_least(self.levels.least_blur().unwrap_or(0.0)),
             false => self.tolerance(blur, (own + blur * blur) / (brightest * own)),
         };
         if self.levels.is_sharp(tolerance) {
@@ -55,7 +56,7 @@ impl Optics<'_> {
     /// `blur` is the square of a radius.
     #[inline(always)]
     fn spot(&self, dot: &Dot, blur: f32, unit: f32, to: &mut Splats) {
-        let (own, blur) = (dot.radius * dot.radius, at_least(blur, 0.0));
+        let (own, blur) = (dot.radius * dot.radius, blur.at_least(0.0));
         let squared = own + blur;
         if blur == 0.0 && dot::is_speck(dot.radius) {
             to.sharp.dots.push(*dot);

@@ -12,6 +12,7 @@ use super::spot::Spot;
 use super::{dot, glow_marks, spikes};
 use crate::camera::{Dot, Face, Marks, Stroke, Viewport};
 use crate::frame::{Frame, FrameLayer, Lens, Slice, Substance};
+use crate::lanes::Bounded;
 use crate::scene::Repeat;
 
 /// A disc that is fainter than this may have its rim blurred away, and a brighter one less so. It is 12 of 255 levels.
@@ -177,7 +178,7 @@ impl<'a> Optics<'a> {
     /// The units by which a blurred mark can be blurred further, unnoticed. `dimness` is 1 over its brightness.
     #[inline(always)]
     fn tolerance(&self, blur: f32, dimness: f32) -> f32 {
-        blur * self.leniency * at_most(at_least(self.faint * dimness, LEAST / MOST), 1.0)
+        blur * self.leniency * (self.faint * dimness).between(LEAST / MOST, 1.0)
     }
 
     /// A share of a dot, in the pixels of a film.
@@ -237,15 +238,4 @@ fn move_discs(dots: &mut Vec<Dot>, discs: &mut Vec<Dot>) {
         discs.push(dots.swap_remove(last));
         end = last;
     }
-}
-
-/// Unlike `max` and `min`, these are one instruction each. A value that is not a number gives the bound.
-#[inline(always)]
-fn at_least(value: f32, low: f32) -> f32 {
-    if value > low { value } else { low }
-}
-
-#[inline(always)]
-fn at_most(value: f32, high: f32) -> f32 {
-    if value < high { value } else { high }
 }
