@@ -173,6 +173,18 @@ impl<'a, S: Simd, T> Iterator for NearMarks<'a, S, T> {
     }
 }
 
+/// Up to sixteen marks, and how many they are. The lanes left over hold the first.
+#[inline(always)]
+pub(super) fn next_batch<'a, T>(marks: &mut impl Iterator<Item = &'a T>) -> Option<([&'a T; LANES], usize)> {
+    let (mut lanes, mut count) = ([marks.next()?; LANES], 1);
+    while count < LANES
+        && let Some(mark) = marks.next()
+    {
+        (lanes[count], count) = (mark, count + 1);
+    }
+    Some((lanes, count))
+}
+
 /// A bit for each of up to 64 spans of bands that has some band in it.
 #[inline(always)]
 fn touching<S: Simd>(simd: S, spans: &[[u16; 2]], band: u16) -> u64 {
@@ -192,4 +204,40 @@ fn touching<S: Simd>(simd: S, spans: &[[u16; 2]], band: u16) -> u64 {
 fn centres_above(y: f32, most: f32) -> u32 {
     let inside = if y > 0.0 { y } else { 0.0 };
     (if inside < most { inside } else { most } + 8_388_608.0).to_bits() & 0xffff
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_band_gets_each_mark_that_touches_it_once(
+            spans in prop::collection::vec((-60..220, prop_oneof![0..8, 0..200]), 0..400),
+        ) {
+            // No edge is at a pixel's centre.
+            let extent = |&number: &usize| [spans[number].0, spans[number].0 + spans[number].1].map(|y| y as f32 + 0.25);
+            let (marks, rows, mut sorted) = (Vec::from_iter(0..spans.len()), 2 * ROWS..170, Sorted::default());
+            sorted.fill(&marks, &rows, &mut Default::default(), extent);
+            for (band, top) in rows.clone().step_by(ROWS).enumerate() {
+                let touches = |mark: &usize| {
+                    let [high, low] = extent(mark);
+                    (top..rows.end.min(top + ROWS)).any(|row| (high..low).contains(&(row as f32 + 0.5)))
+                };
+                let mut found: Vec<_> = dispatch!(Level::new(), simd => sorted.near(simd, band).flatten().copied().collect());
+                found.sort_unstable();
+                prop_assert_eq!(found, marks.iter().copied().filter(touches).collect::<Vec<_>>());
+            }
+        }
+    }
 }

@@ -5,12 +5,11 @@ use std::f32::consts::PI;
 use fearless_simd::{f32x4, f32x16, i32x4, prelude::*};
 use glam::{IVec2, Vec2, Vec4};
 
+use super::brush::Brush;
 use super::cell::{CELL, cell_centres, cells_in};
 use super::kernel::{THINNEST, bar};
-use super::raster::Raster;
 use super::speck::{BATCH, Specks};
 use crate::camera::Dot;
-use crate::frame::Lens;
 use crate::lanes::{ease, set_bits};
 
 /// Half the side of the square whose area is that of a circle of radius 1.
@@ -50,25 +49,14 @@ pub(super) struct Round {
     pub light: Vec4,
 }
 
-/// Draws marks on a band.
-pub(super) struct Brush<'a, S: Simd> {
-    pub simd: S,
-    pub raster: Raster<'a>,
-    pub lens: &'a Lens,
-    /// A factor on each channel.
-    pub tint: Vec4,
-    pub is_backdrop: bool,
-}
-
 impl<S: Simd> Brush<'_, S> {
     /// Draws discs, or squares.
     #[inline(always)]
     pub fn dots(&mut self, dots: &[Dot], are_squares: bool, specks: &mut Specks) {
         for dots in dots.chunks(BATCH) {
-            // One that comes alone is tall.
-            let is_large = |dot: &Dot| !is_speck(dot.radius);
             let rest = match dots {
-                [dot] if is_large(dot) => 1,
+                // Tall ones come alone.
+                [dot] if !is_speck(dot.radius) => 1,
                 _ => self.specks(dots, if are_squares { 1.0 } else { SQUARED }, specks),
             };
             for number in set_bits(rest) {
@@ -93,10 +81,11 @@ impl<S: Simd> Brush<'_, S> {
         let (half, color) = (f32x16::splat(self.simd, dot.radius), self.ink(dot.color));
         let [columns, rows] = self.raster.area.clip(self.simd, dot.at - reach(dot), dot.at + reach(dot));
         for row in rows.step_by(CELL) {
-            let [x, y] = self.offsets(IVec2::new(columns.start, row), dot.at);
+            let corner = IVec2::new(columns.start, row);
+            let [x, y] = self.offsets(corner, dot.at);
             let height = bar(y, half);
             self.stamp_row(
-                IVec2::new(columns.start, row),
+                corner,
                 cells_in(&columns),
                 x,
                 color,
@@ -147,10 +136,11 @@ impl<S: Simd> Brush<'_, S> {
                 let chord = Vec2::X * (reach * reach - nearest * nearest).max(0.0).sqrt();
                 [columns, _] = self.raster.area.clip(self.simd, at - chord, at + chord);
             }
-            let [x, y] = self.offsets(IVec2::new(columns.start, row), at);
+            let corner = IVec2::new(columns.start, row);
+            let [x, y] = self.offsets(corner, at);
             let down = y * y;
             self.stamp_row(
-                IVec2::new(columns.start, row),
+                corner,
                 cells_in(&columns),
                 x,
                 color,
@@ -178,49 +168,5 @@ impl<S: Simd> Brush<'_, S> {
     fn offsets(&self, corner: IVec2, point: Vec2) -> [f32x16<S>; 2] {
         let ([x, y], corner) = (cell_centres(self.simd), corner.as_vec2() - point);
         [x + corner.x, y + corner.y]
-    }
-
-    /// A colour, once for each pixel in a cell's row.
-    #[inline(always)]
-    pub fn ink(&self, color: Vec4) -> f32x16<S> {
-        f32x16::block_splat(f32x4::load_array(self.simd, (color * self.tint).to_array()))
-    }
-
-    #[inline(always)]
-    pub fn stamp(&mut self, corner: IVec2, weights: f32x16<S>, color: f32x16<S>, z: f32) {
-        self.stamp_row(
-            corner,
-            1,
-            weights,
-            color,
-            z,
-            #[inline(always)]
-            |weights| weights,
-        );
-    }
-
-    /// Draws some cells side by side. `x` is the first one's offsets, from which `profile` gives its weights.
-    #[inline(always)]
-    fn stamp_row(
-        &mut self,
-        corner: IVec2,
-        cells: usize,
-        mut x: f32x16<S>,
-        color: f32x16<S>,
-        z: f32,
-        profile: impl Fn(f32x16<S>) -> f32x16<S>,
-    ) {
-        let Self { simd, lens, is_backdrop, .. } = *self;
-        let mut run = self.raster.run(corner.into(), cells);
-        for cell in 0..cells {
-            let weights = run.unhidden(
-                cell,
-                profile(x),
-                #[inline(always)]
-                || f32x16::splat(simd, lens.nearness_of_mark(z, is_backdrop)),
-            );
-            run.add(cell, [(weights, color)]);
-            x += CELL as f32;
-        }
     }
 }

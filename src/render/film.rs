@@ -6,13 +6,12 @@ use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec4;
 
 use super::band::Band;
-use super::bins::Bins;
+use super::bins::{Bins, next_batch};
+use super::brush::Brush;
 use super::cell::ROWS;
-use super::dot::Brush;
 use super::exposure::Exposure;
 use super::face::DepthBuffer;
 use super::levels::{FILMS, GLOW};
-use super::line::batch;
 use super::optics::Splats;
 use super::speck::Specks;
 use crate::camera::{Chunk, Marks, Primitive};
@@ -208,7 +207,7 @@ fn dots<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize, specks: &mut S
 #[inline(always)]
 fn strokes<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
     let mut strokes = bins.strokes.near(brush.simd, number).flatten();
-    while let Some((some, count)) = batch(&mut strokes) {
+    while let Some((some, count)) = next_batch(&mut strokes) {
         brush.strokes(&some, count);
     }
 }
@@ -223,7 +222,7 @@ fn spots<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
 #[inline(always)]
 fn smears<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
     let mut smears = bins.smears.near(brush.simd, number).flatten();
-    while let Some((some, count)) = batch(&mut smears) {
+    while let Some((some, count)) = next_batch(&mut smears) {
         brush.smears(&some, count);
     }
 }

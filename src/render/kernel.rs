@@ -35,3 +35,33 @@ pub(super) fn short_bar<S: Simd>(place: f32x16<S>, half: f32x16<S>) -> (f32x16<S
     let (first, third, last) = (first * first * 0.5, edge(fall) + 0.5, last * last * 0.5);
     (pixel, [first, (half + half - first - third - last).at_least(0.0), third, last])
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn a_short_bar_is_a_bar(place in 3.0_f32..12.0, half in THINNEST..=1.0) {
+            let (whole, first, short) = dispatch!(Level::new(), simd => {
+                let (centres, half) = (f32x16::from_fn(simd, |pixel| pixel as f32 + 0.5), f32x16::splat(simd, half));
+                let (first, short) = short_bar(f32x16::splat(simd, place), half);
+                (bar(centres - place, half).to_array(), first[0] as usize, short.map(|weights| weights[0]))
+            });
+            for (pixel, weight) in whole.into_iter().enumerate() {
+                let found = short.get(pixel.wrapping_sub(first)).unwrap_or(&0.0);
+                prop_assert!((found - weight).abs() < 1e-5, "{whole:?} and {short:?} from {first}");
+            }
+        }
+    }
+}

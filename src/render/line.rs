@@ -2,8 +2,8 @@
 
 use fearless_simd::{f32x4, f32x16, i32x4, i32x16, prelude::*};
 
+use super::brush::Brush;
 use super::cell::{CELL, Cell, cell_centres};
-use super::dot::Brush;
 use crate::camera::Dot;
 use crate::lanes::{LANES, by_channel};
 
@@ -107,16 +107,4 @@ impl<S: Simd> Brush<'_, S> {
             top += CELL as i32;
         }
     }
-}
-
-/// Up to sixteen marks, and how many they are. The lanes left over hold the first.
-#[inline(always)]
-pub(super) fn batch<'a, T>(marks: &mut impl Iterator<Item = &'a T>) -> Option<([&'a T; LANES], usize)> {
-    let (mut lanes, mut count) = ([marks.next()?; LANES], 1);
-    while count < LANES
-        && let Some(mark) = marks.next()
-    {
-        (lanes[count], count) = (mark, count + 1);
-    }
-    Some((lanes, count))
 }

@@ -3,6 +3,7 @@
 mod band;
 mod bins;
 mod blurred_face;
+mod brush;
 mod cell;
 mod cpu;
 mod develop;

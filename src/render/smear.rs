@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, prelude::*};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::dot::Brush;
+use super::brush::Brush;
 use super::kernel::THINNEST;
 use super::line::{Crossings, Lines};
 use crate::camera::Dot;

@@ -3,8 +3,8 @@
 use fearless_simd::{f32x4, f32x8, f32x16, i32x8, i32x16, prelude::*};
 use glam::{IVec2, Vec4};
 
+use super::brush::Brush;
 use super::cell::CELL;
-use super::dot::Brush;
 use super::kernel::{THINNEST, short_bar};
 use super::prefetch::prefetch_later;
 use crate::camera::Dot;

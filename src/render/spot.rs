@@ -5,7 +5,8 @@ use std::f32::consts::PI;
 use fearless_simd::{f32x16, prelude::*};
 use glam::Vec2;
 
-use super::dot::{Brush, RIM, Round, rim};
+use super::brush::Brush;
+use super::dot::{RIM, Round, rim};
 use crate::camera::Dot;
 use crate::lanes::Bounded;
 

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use fearless_simd::{f32x16, prelude::*};
 use glam::{Vec2, Vec4};
 
-use super::dot::Brush;
+use super::brush::Brush;
 use super::kernel::{THINNEST, bar, edge};
 use super::line::Lines;
 use super::prefetch::prefetch_later;
