@@ -42,7 +42,7 @@ fn write(movie: &Movie, file: &mut AtomicFile) -> Result<()> {
     let shrink = count.max(seconds).div_ceil(u16::MAX.into());
     let delay = [seconds, count].map(|part| ((part / shrink).max(1) as u16).to_be_bytes());
     let mut sequence = 0_u32..;
-    let compress = |pixels: Vec<[u8; 4]>| compress(layout, &pixels).map_err(Error::failure);
+    let compress = |pixels: &mut Vec<[u8; 4]>| compress(layout, pixels).map_err(Error::failure);
     movie.each(compress, |data| {
         let mut next = || sequence.next().unwrap_or_default().to_be_bytes();
         let number = next();

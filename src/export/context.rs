@@ -1,5 +1,6 @@
 //! What a format's writer draws with.
 
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::mpsc::sync_channel;
@@ -29,6 +30,8 @@ pub(super) struct ExportContext<'a> {
     pub progress: &'a Progress,
     player: Mutex<Player>,
     renderer: Mutex<Renderer>,
+    /// Lists of pixels that are done with. New ones would have to be cleared, by the system and then again.
+    spare: Mutex<Vec<Box<dyn Any + Send>>>,
 }
 
 /// One picture to write.
@@ -61,7 +64,15 @@ impl<'a> ExportContext<'a> {
         let device =
             if export.device == Device::Auto { renderer.settle(&player.frame(0.0)?, size) } else { export.device };
         let options = ExportOptions { is_from_gpu: device == Device::Gpu, ..options };
-        Ok(Self { export, options, size, progress, player: player.into(), renderer: renderer.into() })
+        Ok(Self {
+            export,
+            options,
+            size,
+            progress,
+            player: player.into(),
+            renderer: renderer.into(),
+            spare: Mutex::default(),
+        })
     }
 
     pub fn background(&self) -> Background {
@@ -92,10 +103,16 @@ impl<'a> ExportContext<'a> {
         Ok(Still { context: self, frame: self.frame(time)?, recipe: recipe.to_toml(), quality })
     }
 
-    fn render<P: Pixel>(&self, frame: &Frame) -> Result<Vec<P>> {
-        let mut pixels = bytemuck::zeroed_vec(self.size.pixels());
+    /// Makes something of a frame's pixels, which may be taken.
+    fn render<P: Pixel, T>(&self, frame: &Frame, make: impl FnOnce(&mut Vec<P>) -> Result<T>) -> Result<T> {
+        let spare = lock(&self.spare).pop().and_then(|pixels| pixels.downcast::<Vec<P>>().ok());
+        let mut pixels = spare.unwrap_or_else(|| Box::new(bytemuck::zeroed_vec(self.size.pixels())));
         lock(&self.renderer).render(frame, self.size, &mut pixels)?;
-        Ok(pixels)
+        let made = make(&mut pixels);
+        if !pixels.is_empty() {
+            lock(&self.spare).push(pixels);
+        }
+        made
     }
 
     /// Makes something of each frame on all cores, and takes the results in order.
@@ -127,7 +144,7 @@ impl Still<'_> {
     pub fn strips<P: Pixel>(&self, mut take: impl FnMut(&[P]) -> Result<()>) -> Result<()> {
         let ExportContext { size, progress, renderer, .. } = self.context;
         if size.pixels() * 4 <= IN_FLIGHT {
-            return take(&self.context.render(&self.frame)?);
+            return self.context.render(&self.frame, |pixels| take(pixels));
         }
         progress.expect(size.height().into());
         lock(renderer).render_strips(&self.frame, *size, |strip| {
@@ -142,11 +159,16 @@ impl Movie<'_> {
     /// Draws and encodes the frames on all cores, and takes the results in order.
     pub fn each<P: Pixel, T: Send>(
         &self,
-        encode: impl Fn(Vec<P>) -> Result<T> + Sync,
+        encode: impl Fn(&mut Vec<P>) -> Result<T> + Sync,
         mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let Self { context, schedule, .. } = self;
-        let make = |frame| encode(context.render(&context.frame(schedule.time(frame))?)?);
+        let make = |frame| context.render(&context.frame(schedule.time(frame))?, &encode);
         context.pipeline(schedule.frames.clone(), make, |made| take(made).inspect(|()| context.progress.advance(1)))
+    }
+
+    /// The same for frames that need no encoding, as their bytes of RGBA.
+    pub fn each_raw(&self, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        self.each(|pixels: &mut Vec<[u8; 4]>| Ok(std::mem::take(pixels)), |pixels| take(pixels.as_flattened()))
     }
 }

@@ -173,8 +173,7 @@ impl Job {
                 let failed =
                     |error: io::Error| Error::failure(format!("standard output stopped taking frames: {error}"));
                 let mut pipe = io::stdout().lock();
-                movie(quality)
-                    .each(Ok, |pixels: Vec<[u8; 4]>| pipe.write_all(pixels.as_flattened()).map_err(failed))?;
+                movie(quality).each_raw(|bytes| pipe.write_all(bytes).map_err(failed))?;
                 pipe.flush().map_err(failed)?;
             }
         }

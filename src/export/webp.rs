@@ -49,7 +49,7 @@ fn write_still(still: &Still, file: &mut AtomicFile) -> Result<()> {
 
 fn write_movie(movie: &Movie, file: &mut AtomicFile) -> Result<()> {
     let mut encoder = encoder(movie.context, "libwebp_anim -loop 0", movie.schedule.fps(), movie.quality, file)?;
-    movie.each(Ok, |pixels: Vec<[u8; 4]>| encoder.send(pixels.as_flattened()))?;
+    movie.each_raw(|bytes| encoder.send(bytes))?;
     encoder.finish().and_then(|()| add_xmp(movie.context, &movie.recipe, file))
 }
 

@@ -41,13 +41,8 @@ impl Colors {
             Background::Transparent => ([if movie.context.is_ink() { 255 } else { 0 }; 3], true),
         };
         let mut counts = vec![0_u64; CELLS];
-        let drawn = |pixels: Vec<[u8; 4]>| {
-            Ok(pixels
-                .into_iter()
-                .map(|pixel| over(pixel, sky))
-                .filter(|color| *color != sky)
-                .map(cell)
-                .collect::<Vec<_>>())
+        let drawn = |pixels: &mut Vec<[u8; 4]>| {
+            Ok(pixels.iter().map(|&pixel| over(pixel, sky)).filter(|color| *color != sky).map(cell).collect::<Vec<_>>())
         };
         movie.each(drawn, |cells| {
             cells.into_iter().for_each(|cell| counts[cell as usize] += 1);

@@ -48,7 +48,7 @@ fn write(movie: &Movie, file: &mut AtomicFile) -> Result<()> {
     let mut lossy = LossyLzw::new(&colors);
     let dispose = if colors.is_clear { gif::DisposalMethod::Background } else { gif::DisposalMethod::Keep };
     movie.each(
-        |pixels: Vec<[u8; 4]>| Ok(colors.targets(&pixels, width.into(), *quality)),
+        |pixels: &mut Vec<[u8; 4]>| Ok(colors.targets(pixels, width.into(), *quality)),
         |targets| {
             next += 1;
             let until = hundredths(next).max(shown + 2);

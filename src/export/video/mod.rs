@@ -214,13 +214,11 @@ impl VideoEncoding {
 
         let (mut encoder, width) = (Process::encoder(args)?, width as usize);
         match pixels {
-            PixelFormat::Rgba => movie.each(Ok, |pixels: Vec<[u8; 4]>| encoder.send(pixels.as_flattened())),
-            PixelFormat::Eight(_, chroma) => movie.each(
-                |pixels| Ok(yuv::planes::<u8>(&pixels, width, chroma, has_alpha)),
-                |planes| encoder.send(&planes),
-            ),
+            PixelFormat::Rgba => movie.each_raw(|bytes| encoder.send(bytes)),
+            PixelFormat::Eight(_, chroma) => movie
+                .each(|pixels| Ok(yuv::planes::<u8>(pixels, width, chroma, has_alpha)), |planes| encoder.send(&planes)),
             PixelFormat::Ten(_, chroma) => movie.each(
-                |pixels| Ok(yuv::planes(&pixels, width, chroma, has_alpha).into_iter().map(u16::to_le_bytes).collect()),
+                |pixels| Ok(yuv::planes(pixels, width, chroma, has_alpha).into_iter().map(u16::to_le_bytes).collect()),
                 |planes: Vec<_>| encoder.send(planes.as_flattened()),
             ),
         }?;
