@@ -13,6 +13,33 @@ use crate::scene::{End, Polyline};
 
 /// Edges are merged into strokes of at most this many pixels, so that the colour can follow theirs.
 const LONGEST: f32 = 24.0;
+/// The same where each stop has a colour of its own. So close together, a lens shows only their mean.
+const LONGEST_SPECKLED: f32 = 0.25;
+
+/// How far the light of a path's dropped stops has been given to those that are kept.
+struct Merged {
+    /// The first that it has not come to, and how many stops' worth of light the last kept one has.
+    next: usize,
+    stops: f32,
+}
+
+impl Merged {
+    /// Gives the light of those before `end` to that one and to the last that was kept, and more of it to the nearer.
+    #[inline(always)]
+    fn share_light(&mut self, stops: &mut [Dot], kept: usize, end: usize) {
+        let (dropped, mut early, mut late) = (&stops[self.next..end], Vec4::ZERO, Vec4::ZERO);
+        let (half, step) = (dropped.len() as f32 / 2.0, 1.0 / (dropped.len() + 1) as f32);
+        for (number, stop) in (1..).zip(dropped) {
+            let share = number as f32 * step;
+            (early, late) = (early + stop.color * (1.0 - share), late + stop.color * share);
+        }
+        if half > 0.0 {
+            stops[kept].color = (stops[kept].color * self.stops + early) / (self.stops + half);
+            stops[end].color = (stops[end].color + late) / (1.0 + half);
+        }
+        *self = Self { next: end + 1, stops: 1.0 + half };
+    }
+}
 
 impl Instance<'_> {
     /// Adds the paths that start in a part of the route.
@@ -104,10 +131,13 @@ impl Instance<'_> {
     #[inline(always)]
     fn simplify(&self, stops: &mut [Dot], motions: &mut [Vec2], fixed_first: usize, fixed_last: usize) -> usize {
         let look = self.look;
-        let is_speckled = look.variety + look.twinkle > 0.0 || matches!(look.color_by, ColorBy::Random | ColorBy::File);
-        if is_speckled || look.style == Style::Nodes || !self.geometry.points.size.is_empty() {
+        let is_speckled = look.twinkle > 0.0 || matches!(look.color_by, ColorBy::Random | ColorBy::File);
+        // With no lens, speckled edges cost little, and keep all their grain.
+        let has_grain = look.variety > 0.0 || (is_speckled && self.now.projector.lens.aperture == 0.0);
+        if has_grain || look.style == Style::Nodes || !self.geometry.points.size.is_empty() {
             return stops.len();
         }
+        let mut merged = is_speckled.then_some(Merged { next: 1, stops: 1.0 });
         let (near, last) = (self.now.projector.lens.near(), stops.len() - 1);
         let (mut count, mut anchor, mut swept) = (1, stops[0].at, 0.0);
         let mut slack = self.slack(&stops[0]);
@@ -117,16 +147,18 @@ impl Instance<'_> {
             swept += so_far.perp_dot(chord).abs();
             let span = chord.length_squared();
             let is_close = swept * swept <= (slack * self.now.projector.viewport.tolerance).powi(2) * span
-                && span <= slack * LONGEST * LONGEST
+                && span <= if is_speckled { (slack * LONGEST_SPECKLED).powi(2) } else { slack * LONGEST * LONGEST }
                 && span >= so_far.length_squared();
             let is_fixed =
                 index <= fixed_first || index + fixed_last >= last || stops[index].z.min(stops[index + 1].z) <= near;
             if is_fixed || !is_close {
                 (anchor, swept, slack) = (stops[index].at, 0.0, self.slack(&stops[index]));
+                merged.iter_mut().for_each(|merged| merged.share_light(stops, count - 1, index));
                 keep(stops, motions, index, count);
                 count += 1;
             }
         }
+        merged.iter_mut().for_each(|merged| merged.share_light(stops, count - 1, last));
         keep(stops, motions, last, count);
         count + 1
     }

@@ -128,10 +128,16 @@ impl<T: Copy> Sorted<T> {
             .map_or(&[], |starts| &self.marks[starts[0] as usize..starts[3] as usize])
     }
 
-    /// All that touch it, in runs.
+    /// The rest of those that touch it.
+    #[inline(always)]
+    pub fn tall<S: Simd>(&self, simd: S, band: usize) -> NearMarks<'_, S, T> {
+        NearMarks { simd, sorted: self, band: band as u16, short: [].iter(), group: 0, now: 0, next: 0 }
+    }
+
+    /// All that touch it.
     #[inline(always)]
     pub fn near<S: Simd>(&self, simd: S, band: usize) -> NearMarks<'_, S, T> {
-        NearMarks { simd, sorted: self, band: band as u16, short: self.short(band), group: 0, now: 0, next: 0 }
+        NearMarks { short: self.short(band).iter(), ..self.tall(simd, band) }
     }
 }
 
@@ -141,7 +147,7 @@ pub(super) struct NearMarks<'a, S, T> {
     simd: S,
     sorted: &'a Sorted<T>,
     band: u16,
-    short: &'a [T],
+    short: std::slice::Iter<'a, T>,
     /// How many groups have been searched, and the marks still to come from the last two.
     group: usize,
     now: u64,
@@ -149,13 +155,13 @@ pub(super) struct NearMarks<'a, S, T> {
 }
 
 impl<'a, S: Simd, T> Iterator for NearMarks<'a, S, T> {
-    type Item = &'a [T];
+    type Item = &'a T;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<&'a [T]> {
+    fn next(&mut self) -> Option<&'a T> {
         const GROUP: usize = u64::BITS as usize;
-        if !self.short.is_empty() {
-            return Some(std::mem::take(&mut self.short));
+        if let Some(mark) = self.short.next() {
+            return Some(mark);
         }
         let Sorted { tall, tall_bands, .. } = self.sorted;
         while self.now == 0 {
@@ -165,11 +171,13 @@ impl<'a, S: Simd, T> Iterator for NearMarks<'a, S, T> {
             }
             let bands = &tall_bands[first.min(tall.len())..tall.len().min(first + GROUP)];
             (self.now, self.next, self.group) = (self.next, touching(self.simd, bands, self.band), self.group + 1);
-            set_bits(self.next).for_each(|number| prefetch_all(self.simd, &tall[first + number..][..1]));
+            for number in set_bits(self.next) {
+                prefetch_all(self.simd, &tall[first + number..][..1]);
+            }
         }
         let number = (self.group - 2) * GROUP + self.now.trailing_zeros() as usize;
         self.now &= self.now - 1;
-        Some(&tall[number..][..1])
+        Some(&tall[number])
     }
 }
 
@@ -234,7 +242,7 @@ mod tests {
                     let [high, low] = extent(mark);
                     (top..rows.end.min(top + ROWS)).any(|row| (high..low).contains(&(row as f32 + 0.5)))
                 };
-                let mut found: Vec<_> = dispatch!(Level::new(), simd => sorted.near(simd, band).flatten().copied().collect());
+                let mut found: Vec<_> = dispatch!(Level::new(), simd => sorted.near(simd, band).copied().collect());
                 found.sort_unstable();
                 prop_assert_eq!(found, marks.iter().copied().filter(touches).collect::<Vec<_>>());
             }

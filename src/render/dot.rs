@@ -54,15 +54,16 @@ impl<S: Simd> Brush<'_, S> {
     #[inline(always)]
     pub fn dots(&mut self, dots: &[Dot], are_squares: bool, specks: &mut Specks) {
         for dots in dots.chunks(BATCH) {
-            let rest = match dots {
-                // Tall ones come alone.
-                [dot] if !is_speck(dot.radius) => 1,
-                _ => self.specks(dots, if are_squares { 1.0 } else { SQUARED }, specks),
-            };
-            for number in set_bits(rest) {
-                if are_squares { self.square(&dots[number]) } else { self.disc(&dots[number]) }
+            for number in set_bits(self.specks(dots, if are_squares { 1.0 } else { SQUARED }, specks)) {
+                self.large_dot(&dots[number], are_squares);
             }
         }
+    }
+
+    /// One that is no speck.
+    #[inline(always)]
+    pub fn large_dot(&mut self, dot: &Dot, is_square: bool) {
+        if is_square { self.square(dot) } else { self.disc(dot) }
     }
 
     #[inline(always)]

@@ -43,10 +43,10 @@ impl DepthBuffer {
             columns.start as usize / TILE as usize..(columns.end as usize).div_ceil(TILE as usize)
         };
         for bins in bins {
-            for face in bins.faces.near(simd, number).flatten() {
+            for face in bins.faces.near(simd, number) {
                 self.tiles[tiles_of(face.bounds())].iter_mut().for_each(|tile| tile.0.push(*face));
             }
-            for face in bins.blurred_faces.near(simd, number).flatten() {
+            for face in bins.blurred_faces.near(simd, number) {
                 self.tiles[tiles_of(face.bounds())].iter_mut().for_each(|tile| tile.1.push(*face));
             }
         }

@@ -198,15 +198,16 @@ fn brush<'a, S: Simd>(simd: S, band: &'a mut Band, lens: &'a Lens, tint: Vec4, b
 #[inline(always)]
 fn dots<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize, specks: &mut Specks) {
     for (dots, are_squares) in [(&bins.dots, false), (&bins.squares, true)] {
-        for dots in dots.near(brush.simd, number) {
-            brush.dots(dots, are_squares, specks);
+        brush.dots(dots.short(number), are_squares, specks);
+        for dot in dots.tall(brush.simd, number) {
+            brush.large_dot(dot, are_squares);
         }
     }
 }
 
 #[inline(always)]
 fn strokes<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
-    let mut strokes = bins.strokes.near(brush.simd, number).flatten();
+    let mut strokes = bins.strokes.near(brush.simd, number);
     while let Some((some, count)) = next_batch(&mut strokes) {
         brush.strokes(&some, count);
     }
@@ -214,14 +215,14 @@ fn strokes<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
 
 #[inline(always)]
 fn spots<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
-    for spot in bins.spots.near(brush.simd, number).flatten() {
+    for spot in bins.spots.near(brush.simd, number) {
         brush.spot(spot);
     }
 }
 
 #[inline(always)]
 fn smears<S: Simd>(mut brush: Brush<S>, bins: &Bins, number: usize) {
-    let mut smears = bins.smears.near(brush.simd, number).flatten();
+    let mut smears = bins.smears.near(brush.simd, number);
     while let Some((some, count)) = next_batch(&mut smears) {
         brush.smears(&some, count);
     }

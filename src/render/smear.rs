@@ -49,13 +49,14 @@ impl Smear {
     /// Nothing, if it has no length.
     pub fn new(ends: [SmearEnd; 2]) -> Option<Self> {
         let way = (ends[1].dot.at - ends[0].dot.at).try_normalize()?;
-        let kernels = ends.map(|end| Kernel::new(&end, way));
-        let [first, last] = [0, 1].map(|end| {
+        let kernels = [Kernel::new(&ends[0], way), Kernel::new(&ends[1], way)];
+        let bounds = |end: usize| {
             let Kernel { bar, disc, shear, ramp, .. } = kernels[end];
             let reach = (way.perp() + way * shear).abs() * (bar + disc) + way.abs() * ramp;
             [ends[end].dot.at - reach, ends[end].dot.at + reach]
-        });
-        Some(Self { ends: ends.map(|end| end.dot), kernels, bounds: [first[0].min(last[0]), first[1].max(last[1])] })
+        };
+        let (first, last) = (bounds(0), bounds(1));
+        Some(Self { ends: [ends[0].dot, ends[1].dot], kernels, bounds: [first[0].min(last[0]), first[1].max(last[1])] })
     }
 
     /// To either side of its line.

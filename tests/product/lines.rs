@@ -1,5 +1,7 @@
 //! Lines and faces.
 
+use starcurve::Size;
+
 use crate::support::{Folder, assert_near, film, picture, play, total};
 
 const SIZE: [u32; 2] = [216, 216];
@@ -28,6 +30,20 @@ fn joints_have_no_beads_and_no_gaps() {
     }
     let cube = film(&mut play("pinhole-cube blend=light glow=0 radius=12 background=black palette=white"), 0.0, SIZE);
     assert!(cube.iter().all(|light| *light < 1.25), "{}", cube.iter().copied().fold(0.0, f64::max));
+}
+
+#[test]
+fn a_dense_speckled_line_is_merged_through_a_lens_and_keeps_its_light() {
+    let ring = "formula r=1 rings=0 style=lines count=40000 radius=5 twinkle=1 stars=0 glow=0 palette=white";
+    let [sharp, blurred] = [0, 20].map(|aperture| format!("{ring} aperture={aperture}"));
+    let strokes = |line: &str| play(line).frame(0.0).unwrap().marks(Size::new(SIZE[0], SIZE[1]).unwrap()).len();
+    assert!(strokes(&sharp) >= 39_000 && strokes(&blurred) < 4000, "{} and {}", strokes(&sharp), strokes(&blurred));
+    // If the dropped stops' light were lost, the rest would be as uneven as they are few.
+    let [sharp, blurred] = [sharp, blurred].map(|line| film(&mut play(&line), 0.0, SIZE));
+    for (sharp, blurred) in sharp.chunks(8 * 216).zip(blurred.chunks(8 * 216)) {
+        let [sharp, blurred] = [sharp, blurred].map(|rows| rows.iter().sum::<f64>());
+        assert!(sharp < 20.0 || (blurred / sharp - 1.0).abs() < 0.02, "{sharp} and {blurred}");
+    }
 }
 
 #[test]

@@ -20,9 +20,10 @@ impl Optics<'_> {
         if shares == [0.0; 2] {
             return films[0].sharp.strokes.push(*stroke);
         }
-        let part = |shares: [f32; 2]| [0, 1].map(|end| Dot { color: ends[end].color * shares[end], ..ends[end] });
+        let scaled = |end: Dot, share: f32| Dot { color: end.color * share, ..end };
+        let part = |[first, last]: [f32; 2]| [scaled(ends[0], first), scaled(ends[1], last)];
         if shares != [1.0; 2] {
-            films[0].sharp.strokes.push(Stroke { ends: part(shares.map(|share| 1.0 - share)), ..*stroke });
+            films[0].sharp.strokes.push(Stroke { ends: part([1.0 - shares[0], 1.0 - shares[1]]), ..*stroke });
         }
         self.smear(part(shares), motion, films);
     }
@@ -57,12 +58,13 @@ impl Optics<'_> {
             self.levels.share_out(tolerance(&ends[0]).min(tolerance(&ends[1])), SPREAD, self.drawn, |level, share| {
                 for film in [level].into_iter().chain((level == 0 && self.has_glow).then_some(GLOW)) {
                     let factor = self.mappings[film].0;
-                    let ends = ends.map(|SmearEnd { dot, motion, blur, softening }| SmearEnd {
+                    let on_film = |SmearEnd { dot, motion, blur, softening }| SmearEnd {
                         dot: self.on(film, &dot, share),
                         motion: motion * factor,
                         blur: blur * factor,
                         softening: softening * factor,
-                    });
+                    };
+                    let ends = [on_film(ends[0]), on_film(ends[1])];
                     if !(film == GLOW && glow_marks::add_smear(&ends, &mut films[GLOW].sharp)) {
                         films[film].smears.extend(Smear::new(ends));
                     }
