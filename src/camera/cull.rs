@@ -115,14 +115,11 @@ impl Instance<'_> {
                 & self.in_field(simd, &positions)
                 & index.simd_lt(range.end as u32);
             if let Some(age) = self.placement.age {
-                let age = own_age(
-                    age,
-                    if IS_PLAIN {
-                        self.shader.bits(&positions, index)
-                    } else {
-                        self.shader.group(positions, &indices).bits
-                    },
-                );
+                let bits = match IS_PLAIN {
+                    true => self.shader.bits(&positions, index),
+                    false => self.shader.group(positions, &indices).bits,
+                };
+                let age = own_age(age, bits);
                 visible &= age.simd_gt(0.0) & age.simd_lt(1.0);
             }
 

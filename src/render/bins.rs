@@ -13,7 +13,7 @@ use super::speck::BATCH;
 use super::spot::Spot;
 use super::{dot, stroke};
 use crate::camera::{Dot, Face, Stroke};
-use crate::lanes::{LANES, set_bits};
+use crate::lanes::{Bounded, LANES, set_bits};
 
 /// One chunk's marks on one level.
 #[derive(Default)]
@@ -43,7 +43,7 @@ pub(super) struct Sorted<T> {
 }
 
 impl Bins {
-    /// Takes the marks that touch some rows of the film, which start at a band's top.
+    /// Takes the marks that touch some rows of the film, which start at a band's top. `room` is to work in.
     #[inline(always)]
     pub fn fill(&mut self, splats: &mut Splats, rows: &Range<usize>, room: &mut [Vec<u32>; 2]) {
         let Splats { sharp: marks, spots, smears, blurred_faces } = &*splats;
@@ -210,8 +210,7 @@ fn touching<S: Simd>(simd: S, spans: &[[u16; 2]], band: u16) -> u64 {
 /// How many pixel centres are above a height. Adding 2²³ leaves that in the low bits, with no slow cast.
 #[inline(always)]
 fn centres_above(y: f32, most: f32) -> u32 {
-    let inside = if y > 0.0 { y } else { 0.0 };
-    (if inside < most { inside } else { most } + 8_388_608.0).to_bits() & 0xffff
+    (y.between(0.0, most) + 8_388_608.0).to_bits() & 0xffff
 }
 
 #[cfg(test)]

@@ -69,7 +69,7 @@ impl Pack for [u8; 4] {
         const SHIFT: f32 = (3 << 22) as f32;
         let mut packed = u32x16::splat(simd, 0);
         for (byte, channel) in (0..).zip(channels) {
-            let level = channel.mul_add(255.0, dither - 0.5).at_most(255.0) + SHIFT;
+            let level = channel.mul_add(255.0, dither - 0.5).between(0.0, 255.0) + SHIFT;
             packed |= (level.to_bits() & 0xff) << (8 * byte);
         }
         bytemuck::cast(packed.to_array().map(u32::to_le))
