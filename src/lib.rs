@@ -150,3 +150,11 @@ mod manual {
     #[doc = include_str!("../docs/attractors.md")]
     struct Attractors;
 }
+
+/// For a property-based test that tries the same cases in every run, unless proptest's variables ask for others.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed, contextualize_config};
+
+    contextualize_config(Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })
+}

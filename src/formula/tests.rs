@@ -2,7 +2,6 @@ use std::f64::consts::{E, PI, TAU};
 
 use glam::DVec3;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::tree::Unary;
 use super::*;
@@ -410,12 +409,7 @@ fn soup() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(proptest::test_runner::contextualize_config(ProptestConfig {
-        cases: 20_000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }))]
+    #![proptest_config(crate::seeded(20_000))]
 
     #[test]
     fn any_text_has_a_value_or_a_place(text in soup()) {

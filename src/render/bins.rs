@@ -217,16 +217,11 @@ fn centres_above(y: f32, most: f32) -> u32 {
 mod tests {
     use fearless_simd::{Level, dispatch};
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn a_band_gets_each_mark_that_touches_it_once(

@@ -40,16 +40,11 @@ pub(super) fn short_bar<S: Simd>(place: f32x16<S>, half: f32x16<S>) -> (f32x16<S
 mod tests {
     use fearless_simd::{Level, dispatch};
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn a_short_bar_is_a_bar(place in 3.0_f32..12.0, half in THINNEST..=1.0) {
