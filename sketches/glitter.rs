@@ -12,7 +12,7 @@ pub fn sketch(p: &mut Params) -> Scene {
         let middle = polar(0.1 + 0.65 * ribbon / ribbons, 2.4 * ribbon);
         let mut place = (middle + polar(0.06 * rng.normal(), ribbon)).extend(rng.range(-1.0..1.0));
         place += rng.in_haze() * 0.05 * rng.unit().powi(4);
-        let drift = DVec3::from([0.0, 0.7, 1.4].map(|shift| noise.fractal(place * dvec3(2.0, 1.0, 1.0) + shift, 4)));
+        let drift = noise.vector(place * dvec3(2.0, 1.0, 1.0), 4);
         let light = (0.55 + drift.z).max(0.05).powi(2);
         let tone = 0.5 + 0.35 * (1.3 * ribbon).sin() + 0.3 * drift.x;
         // Some of the dust is wide and faint, and reads as gas.

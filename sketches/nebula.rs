@@ -21,8 +21,7 @@ pub fn sketch(p: &mut Params) -> Scene {
         move |ribbon: usize, DVec2 { x: across, y: along }| {
             let (middle, sideways, hue) = layout[ribbon % ribbons];
             let place = (middle + 0.15 * across * sideways).extend(along) * dvec3(0.8, 1.0, 1.0);
-            let drift = |shift: f64| noise.fractal(place * dvec3(2.0, 1.0, 1.0) + shift, 4);
-            let drift = dvec3(drift(0.0), drift(0.7), drift(1.4));
+            let drift = noise.vector(place * dvec3(2.0, 1.0, 1.0), 4);
             let knots = noise.fractal(place * dvec3(9.0, 5.0, 3.0) + 0.3 * drift, 3);
             let light = (1.0 - across * across).powi(2) * (1.3 * knots + 1.3 * drift.z).exp();
             let tone = 0.5 + 0.3 * hue + 0.25 * drift.x;
