@@ -1,9 +1,9 @@
 //! Arithmetic on sixteen numbers at a time.
 
-use std::ops::{Add, Div, Mul, Neg};
+use std::ops::{Add, Div, Mul, Neg, Range};
 
-use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u8x64, u32x16};
-use glam::{Affine3A, Vec4};
+use fearless_simd::{f32x4, f32x16, i32x4, i32x16, prelude::*, u8x64, u32x16};
+use glam::{Affine3A, Vec2, Vec4};
 
 pub(crate) const LANES: usize = 16;
 /// Odd numbers that mix bits well.
@@ -151,6 +151,20 @@ pub(crate) fn swizzle<S: Simd, const EVEN: usize, const ODD: usize>(blocks: f32x
         bytes
     };
     blocks.swizzle_dyn_within_blocks(u8x64::load_array(blocks.simd, bytes))
+}
+
+/// The whole parts of four numbers. This is one instruction, where a cast is several for each.
+#[inline(always)]
+pub(crate) fn whole<S: Simd>(simd: S, numbers: Vec4) -> [i32; 4] {
+    f32x4::load_array(simd, numbers.to_array()).to_int::<i32x4<S>>().to_array()
+}
+
+/// The columns and the rows whose pixel centres are inside both a box and an area. That is given as its first corner
+/// twice, and its last.
+#[inline(always)]
+pub(crate) fn pixels_within<S: Simd>(simd: S, [low, high]: [Vec2; 2], [first, end]: [Vec4; 2]) -> [Range<i32>; 2] {
+    let [left, top, right, bottom] = whole(simd, (Vec4::from((low, high)) + 0.5).max(first).min(end));
+    [left..right, top..bottom]
 }
 
 /// The lanes that a mask's bits name.

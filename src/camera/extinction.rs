@@ -4,11 +4,11 @@
 //! sixteen planes.
 
 use fearless_simd::{Level, dispatch, f32x4, f32x8, f32x16, i32x4, prelude::*};
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::marks::{Dot, Marks};
 use super::viewport::Viewport;
-use crate::lanes::{LANES, ease};
+use crate::lanes::{LANES, ease, pixels_within};
 use crate::parallel::*;
 use crate::scene::REDDENING;
 
@@ -100,16 +100,17 @@ fn add<S: Simd>(simd: S, rows: &mut [[f32; LANES]], width: usize, puff: &Dot) {
     let behind = ease((f32x16::from_fn(simd, |plane| plane as f32) - puff.z).mul_add(0.5, 0.5));
     let (behind, outer) = (behind * (puff.color.w * (squared - 1.0) / squared), 2.0 * squared);
     let (reach, size) = (outer.sqrt(), Vec2::new(width as f32, (rows.len() / width) as f32));
-    let bounds = (Vec4::from((puff.at - reach, puff.at + reach)) + 0.5).max(Vec4::ZERO).min(Vec4::from((size, size)));
-    let [left, top, right, bottom] = f32x4::load_array(simd, bounds.to_array()).to_int::<i32x4<S>>().to_array();
+    let [columns, lit] = pixels_within(simd, [puff.at - reach, puff.at + reach], [Vec4::ZERO, size.xyxy()]);
     let (across, per_outer) = (f32x8::from_fn(simd, |lane| lane as f32 + 0.5) - puff.at.x, outer.recip());
-    for first in (left..right).step_by(8) {
+    for first in columns.clone().step_by(8) {
         let across = across + first as f32;
-        for y in top..bottom {
+        for y in lit.clone() {
             let inside =
                 (-across.mul_add(across, (y as f32 + 0.5 - puff.at.y).powi(2))).mul_add(per_outer, 1.0).max(0.0);
             let weights = (inside * inside * inside.mul_add(-2.0, 3.0)).to_array();
-            for (depths, weight) in rows[y as usize * width..][first as usize..right as usize].iter_mut().zip(weights) {
+            for (depths, weight) in
+                rows[y as usize * width..][first as usize..columns.end as usize].iter_mut().zip(weights)
+            {
                 behind.mul_add(weight, f32x16::load_array_ref(simd, depths)).store_array(depths);
             }
         }

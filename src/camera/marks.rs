@@ -83,6 +83,11 @@ impl Cut {
     /// No cut at all, which leaves a round cap.
     pub const ROUND: Self = Self { normal: Vec2::ZERO, inset: -2.0, arms: [Vec2::ZERO; 2] };
 
+    #[inline(always)]
+    pub fn is_round(&self) -> bool {
+        self.normal == Vec2::ZERO
+    }
+
     pub fn square(inward: Vec2) -> Self {
         Self::inset(inward, 0.0)
     }

@@ -26,7 +26,7 @@ pub(super) const WARMING: f32 = 0.62;
 const TOE: f32 = 0.003_130_8;
 const SLOPE: f32 = 12.92;
 
-/// Vectors that go through each part of the work together. Short loops let the processor overlap their divisions and roots.
+/// Vectors that go through each part of the work together. Short loops let the processor overlap their divisions.
 const BATCH: usize = 16;
 
 /// Some vectors of light, and the pixels that they become.
@@ -244,13 +244,31 @@ fn decay<S: Simd>(amount: f32x16<S>) -> f32x16<S> {
     fourth * fourth
 }
 
-/// The sRGB curve, within 1e-5. Its power is a smooth function of the fourth root, where a short polynomial fits.
+/// The sRGB curve, within a level of sixteen bits. Its power is a minimax ratio of polynomials, since one division takes
+/// less time than the roots would.
 #[inline(always)]
 fn srgb<S: Simd>(linear: f32x16<S>) -> f32x16<S> {
-    let square = linear.sqrt();
-    let root = square.sqrt();
-    // In pairs of terms, which do not wait for each other.
-    let (low, middle) = (root.mul_add(0.164_974, -0.061_629_705), root.mul_add(-0.557_555_7, 1.244_214));
-    let curve = root.mul_add(-0.062_758_99, 0.272_752_24).mul_add(linear, middle.mul_add(square, low));
-    linear.simd_gt(TOE).select(curve, linear * SLOPE)
+    let (mut above, mut below) = (linear.mul_add(0.198_003_08, 1.565_356_4), linear + 1.376_262_2);
+    for coefficient in [0.796_279_8, 0.053_903_92, 3.993_701_5e-4, -3.132_270_5e-7] {
+        above = above.mul_add(linear, coefficient);
+    }
+    for coefficient in [0.231_825_96, 5.807_095_7e-3, 1.633_122_9e-5] {
+        below = below.mul_add(linear, coefficient);
+    }
+    linear.simd_gt(TOE).select(above / below, linear * SLOPE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_curve_is_srgb_within_a_level_of_sixteen_bits() {
+        for level in 0..=u16::MAX {
+            let encoded = f64::from(level) / 65_535.0;
+            let linear = if encoded <= 0.040_45 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) };
+            let found = dispatch!(Level::new(), simd => srgb(f32x16::splat(simd, linear as f32))[0]);
+            assert!((f64::from(found) - encoded).abs() * 65_535.0 < 0.9, "level {level} became {found}");
+        }
+    }
 }

@@ -27,12 +27,11 @@ pub(super) fn add_stroke(
     let (ends, length) = ([scaled(from), scaled(to)], from.at.distance(to.at) * factor);
     if length < LONGEST && ends[0].radius < WIDEST && ends[1].radius < WIDEST {
         // A round cap adds to its length, and an inset takes from it.
-        let beyond =
-            |end: Dot, cut: Cut| if cut.normal == Vec2::ZERO { FRAC_PI_2 / 2.0 * end.radius } else { -cut.inset };
+        let beyond = |end: Dot, cut: Cut| if cut.is_round() { FRAC_PI_2 / 2.0 * end.radius } else { -cut.inset };
         let lit = length + (beyond(from, cuts[0]) + beyond(to, cuts[1])) * factor;
         return add_specks(&ends, length, lit.max(0.0), marks);
     }
-    let scaled = |cut: Cut| match cut == Cut::ROUND {
+    let scaled = |cut: Cut| match cut.is_round() {
         true => cut,
         false => Cut { inset: cut.inset * factor, arms: [cut.arms[0] * factor, cut.arms[1] * factor], ..cut },
     };

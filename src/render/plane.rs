@@ -33,6 +33,10 @@ struct Tap {
 /// Columns that are enlarged at a time, so that three of their rows stay in the quickest cache.
 const STRIP: usize = 256;
 
+/// Three rows of such a strip, each of whose vectors lies in one cache line.
+#[repr(align(64))]
+struct Widened([[Vec4; STRIP]; 3]);
+
 thread_local!(static MERGED: RefCell<Vec<Vec4>> = RefCell::default());
 
 /// It keeps the three pixels that enlarging needs.
@@ -128,7 +132,7 @@ fn add_strip<S: Simd>(
     columns: &[Tap],
     rows: &mut [(Tap, &mut [Vec4])],
 ) {
-    let (width, mut widened, mut ready) = (columns.len(), [[Vec4::ZERO; STRIP]; 3], 0);
+    let (width, Widened(widened), mut ready) = (columns.len(), &mut Widened([[Vec4::ZERO; STRIP]; 3]), 0);
     for (Tap { first, weights }, pixels) in rows {
         let (first, pixels) = (*first as usize, &mut pixels[left..left + width]);
         for next in ready.max(first)..first + 3 {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x4, f32x16, i32x4, mask32x16, prelude::*};
+use fearless_simd::{f32x16, mask32x16, prelude::*};
 use glam::{IVec2, Vec2, Vec4};
 
-use super::cell::{CELL, Cell, CellRun, ROWS};
+use super::cell::{CELL, Cell, CellRun, ROWS, cells_in};
+use crate::lanes::pixels_within;
 
 /// The part of a film that a band holds.
 #[derive(Clone, Copy)]
@@ -29,12 +30,6 @@ pub(super) struct Raster<'a> {
     pub occluded: Range<i32>,
 }
 
-/// The whole parts of four numbers. This is one instruction, where a cast is several for each.
-#[inline(always)]
-pub(super) fn whole<S: Simd>(simd: S, numbers: Vec4) -> [i32; 4] {
-    f32x4::load_array(simd, numbers.to_array()).to_int::<i32x4<S>>().to_array()
-}
-
 impl BandArea {
     #[inline(always)]
     pub fn new(top: i32, width: usize) -> Self {
@@ -45,9 +40,7 @@ impl BandArea {
     /// The columns and the film's rows whose pixel centres are inside both this and a box.
     #[inline(always)]
     pub fn clip<S: Simd>(&self, simd: S, low: Vec2, high: Vec2) -> [Range<i32>; 2] {
-        let [first, end] = self.corners;
-        let [left, top, right, bottom] = whole(simd, (Vec4::from((low, high)) + 0.5).max(first).min(end));
-        [left..right, top..bottom]
+        pixels_within(simd, [low, high], self.corners)
     }
 
     /// Whether the cell at a corner has a pixel in it.
@@ -76,9 +69,7 @@ impl Raster<'_> {
     #[inline(always)]
     pub fn run(&mut self, Cell { top, lefts }: Cell, cells: usize) -> CellRun<'_> {
         let columns = lefts.x.min(lefts.w)..lefts.x.max(lefts.w) + (cells * CELL) as i32;
-        if self.room > 0 {
-            self.note(columns.clone().step_by(CELL).map(move |left| IVec2::new(left, top)));
-        }
+        self.note((0..cells_in(&columns) as i32).map(move |cell| IVec2::new(columns.start + cell * CELL as i32, top)));
         let is_occluded = self.has_faces() && columns.start < self.occluded.end && columns.end > self.occluded.start;
         let start = |row: i32, left: i32| self.index(IVec2::new(left, top + row)).wrapping_mul(4);
         let starts = [start(0, lefts.x), start(1, lefts.y), start(2, lefts.z), start(3, lefts.w)];
@@ -98,7 +89,7 @@ impl Raster<'_> {
     }
 
     #[inline(always)]
-    fn index(&self, IVec2 { x, y }: IVec2) -> u32 {
+    pub fn index(&self, IVec2 { x, y }: IVec2) -> u32 {
         y.wrapping_mul(self.stride).wrapping_add(self.origin).wrapping_add(x) as u32
     }
 }

@@ -5,11 +5,11 @@ use std::hint::select_unpredictable;
 use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u32x16};
 use glam::{IVec2, Vec3A, Vec4};
 
-use super::raster::{BandArea, whole};
+use super::raster::BandArea;
 use super::samples::{Samples, TILE, place};
 use crate::camera::Face;
 use crate::frame::Lens;
-use crate::lanes::{Bounded, LANES, by_channel, by_lane, swizzle};
+use crate::lanes::{Bounded, LANES, by_channel, by_lane, swizzle, whole};
 
 /// Up to sixteen faces that are ready to be sampled. For a small face, getting so far is most of the work.
 ///

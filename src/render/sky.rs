@@ -10,6 +10,7 @@ use super::band::Band;
 use super::cell::ROWS;
 use super::exposure::Exposure;
 use super::levels::{LEVELS, Levels};
+use super::prefetch::prefetch_later;
 use super::sky_tile::{SIDE, STRIDE, SkyPaint, TileId};
 use crate::camera::Camera;
 use crate::lanes::{Bounded, LANES, set_bits, transform};
@@ -203,10 +204,15 @@ impl SkyPass<'_> {
     fn draw<S: Simd>(&self, simd: S, band: &mut Band) {
         let (rows, gain) = (ROWS.min(self.height - band.top as usize), self.gain);
         // Down each strip of columns in turn, which stays in one tile for long.
-        let (mut key, mut tile) = (u32::MAX, Tile::default());
+        let (mut key, mut tile, mut strip) = (u32::MAX, Tile::default(), [Lookups::default(); ROWS]);
         for (left, row) in (0..band.width).step_by(LANES).flat_map(|left| (0..rows).map(move |row| (left, row))) {
-            let (keys, places, [u, v]) =
-                self.look_up(simd, Vec2::new(left as f32, (band.top + row as i32) as f32) + 0.5, 1.0);
+            if row == 0 {
+                for (row, lookups) in (band.top..).zip(&mut strip[..rows]) {
+                    *lookups = self.look_up(simd, Vec2::new(left as f32, row as f32) + 0.5, 1.0);
+                    prefetch_texels(simd, &tile, &lookups.1);
+                }
+            }
+            let (keys, places, [u, v]) = &strip[row];
             let (mut light, mut rest) = ([Vec4::ZERO; LANES], (1_u64 << LANES) - 1);
             while rest != 0 {
                 let next = keys[rest.trailing_zeros() as usize];
@@ -214,7 +220,7 @@ impl SkyPass<'_> {
                     (key, tile) = (next, self.atlas.tile(TileId::of_key(self.texels, next)));
                 }
                 let texels = tile.get().map_or(&[][..], |texels| texels);
-                let lanes = u32x16::load_array(simd, keys).simd_eq(key).to_bitmask();
+                let lanes = u32x16::load_array_ref(simd, keys).simd_eq(key).to_bitmask();
                 for lane in set_bits(lanes) {
                     let four: &[f32] =
                         bytemuck::cast_slice(&texels[places[lane] as usize..places[lane] as usize + STRIDE + 2]);
@@ -226,6 +232,17 @@ impl SkyPass<'_> {
                 rest &= !lanes;
             }
             band.add_behind_faces(left, row, &light[..LANES.min(band.width - left)]);
+        }
+    }
+}
+
+/// A view's tiles outgrow the cache. If the places turn out to be in another tile, this is only wasted.
+#[inline(always)]
+fn prefetch_texels<S: Simd>(simd: S, tile: &Tile, places: &[u32; LANES]) {
+    for lane in [0, 5, 10, 15] {
+        if let Some(texel) = tile.get().and_then(|texels| texels.get(places[lane] as usize)) {
+            prefetch_later(simd, texel, 0);
+            prefetch_later(simd, texel, STRIDE + 1);
         }
     }
 }

@@ -66,26 +66,28 @@ impl<S: Simd> Brush<'_, S> {
     /// Draws the first few.
     #[inline(always)]
     pub fn strokes(&mut self, strokes: &[&Stroke; LANES], count: usize) {
-        let (simd, mut numbers) = (self.simd, [[Vec4::ZERO; LANES]; 5]);
+        const NONE: [Vec4; LANES] = [Vec4::ZERO; LANES];
+        let (simd, mut boxes, mut chords, mut starts) = (self.simd, NONE, NONE, NONE);
+        let mut all_cuts = [NONE; 2];
         for (lane, stroke @ Stroke { ends: [from, to], cuts, .. }) in strokes.iter().enumerate().take(count) {
             prefetch_later(simd, *stroke, LANES);
             let [low, high] = bounds(stroke);
-            numbers[0][lane] = Vec4::from((low, high));
-            numbers[1][lane] = (to.at - from.at).extend(reach(stroke)).extend(0.0);
-            numbers[4][lane] = Vec4::from((from.at, Vec2::ZERO));
-            for (side, Cut { normal, inset, arms }) in cuts.iter().enumerate() {
-                numbers[2 + side][lane] = normal.extend(*inset).extend(Vec4::from((arms[0], arms[1])).length_squared());
+            boxes[lane] = Vec4::from((low, high));
+            chords[lane] = (to.at - from.at).extend(reach(stroke)).extend(0.0);
+            starts[lane] = Vec4::from((from.at, Vec2::ZERO));
+            for (all, Cut { normal, inset, arms }) in all_cuts.iter_mut().zip(cuts) {
+                all[lane] = normal.extend(*inset).extend(Vec4::from((arms[0], arms[1])).length_squared());
             }
         }
-        let [x, y, reach, _] = by_channel(simd, |lane| numbers[1][lane]);
-        let cuts = [by_channel(simd, |lane| numbers[2][lane]), by_channel(simd, |lane| numbers[3][lane])];
+        let [x, y, reach, _] = by_channel(simd, |lane| chords[lane]);
+        let cuts = [by_channel(simd, |lane| all_cuts[0][lane]), by_channel(simd, |lane| all_cuts[1][lane])];
         let length = (x * x + y * y).sqrt();
         let per_length = length.max(1e-12).recip();
         let way = [length.simd_gt(1e-12).select(x * per_length, f32x16::splat(simd, 1.0)), y * per_length];
         let depths = [depths(cuts[0], way, reach), depths(cuts[1], [-way[0], -way[1]], reach)];
 
         // Cuts leave much of a short stroke's box dark.
-        let (mut bounds, from) = (by_channel(simd, |lane| numbers[0][lane]), by_channel(simd, |lane| numbers[4][lane]));
+        let (mut bounds, from) = (by_channel(simd, |lane| boxes[lane]), by_channel(simd, |lane| starts[lane]));
         for axis in 0..2 {
             let first = from[axis] - way[axis] * depths[0][1];
             let (last, aside) = (way[axis].mul_add(length + depths[1][1], from[axis]), way[1 - axis].abs() * reach);

@@ -107,7 +107,7 @@ impl Recorder<'_> {
             let cut = |cut @ Cut { normal, inset, arms }| CutRecord {
                 normal,
                 inset,
-                overhang: f32::from(cut != Cut::ROUND),
+                overhang: f32::from(!cut.is_round()),
                 arms,
             };
             let record = || StrokeRecord(line.ends.each_ref().map(|end| self.dot(end)), line.cuts.map(cut));
