@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Range};
 
-use fearless_simd::{f32x4, f32x16, i32x4, i32x16, prelude::*, u8x64, u32x16};
+use fearless_simd::{f32x4, f32x16, i32x4, i32x16, mask32x16, prelude::*, u8x64, u32x16};
 use glam::{Affine3A, Vec2, Vec4};
 
 pub(crate) const LANES: usize = 16;
@@ -175,6 +175,15 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         lane
     })
+}
+
+/// Writes the lanes that are kept side by side, and anything after them. With AVX2, each half is one instruction.
+#[inline(always)]
+pub(crate) fn pack<S: Simd>(values: f32x16<S>, kept: mask32x16<S>, to: &mut [f32]) {
+    let ((first, last), (early, late)) = (values.split(), values.simd.split_mask32x16(kept));
+    let (to, count) = (&mut to[..LANES], (early.to_bitmask() as u8).count_ones() as usize);
+    first.compress(early).store_slice(&mut to[..LANES / 2]);
+    last.compress(late).store_slice(&mut to[count..count + LANES / 2]);
 }
 
 /// Up to sixteen indices. The lanes left over hold point 0.

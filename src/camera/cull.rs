@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::{f32x16, mask32x16, prelude::*, u32x16};
+use fearless_simd::{mask32x16, prelude::*, u32x16};
 use glam::{BVec3, Vec2, Vec3, Vec4};
 
 use super::instance::{Instance, TimeSample};
 use super::marks::FRINGE;
 use super::projector::{Projected, Projector};
 use super::shade::own_age;
-use crate::lanes::{Bounded, LANES, Positions, load, transform};
+use crate::lanes::{Bounded, LANES, Positions, load, pack, transform};
 use crate::parameter::shared::Projection;
 
 /// Points that are culled together, so that those in view can be shaded in full vectors.
@@ -134,13 +134,4 @@ impl Instance<'_> {
         kept_indices[count..count + LANES].fill(0);
         count
     }
-}
-
-/// Writes the lanes that are kept side by side, and anything after them. With AVX2, each half is one instruction.
-#[inline(always)]
-fn pack<S: Simd>(values: f32x16<S>, kept: mask32x16<S>, to: &mut [f32]) {
-    let ((first, last), (early, late)) = (values.split(), values.simd.split_mask32x16(kept));
-    let (to, count) = (&mut to[..LANES], (early.to_bitmask() as u8).count_ones() as usize);
-    first.compress(early).store_slice(&mut to[..LANES / 2]);
-    last.compress(late).store_slice(&mut to[count..count + LANES / 2]);
 }

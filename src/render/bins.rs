@@ -58,6 +58,15 @@ impl Bins {
         splats.clear();
     }
 
+    /// Whether a band may have any marks other than faces.
+    pub fn has_light(&self, band: usize) -> bool {
+        self.dots.may_touch(band)
+            || self.squares.may_touch(band)
+            || self.strokes.may_touch(band)
+            || self.spots.may_touch(band)
+            || self.smears.may_touch(band)
+    }
+
     /// Asks for the first of the marks that are quickest to draw.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S, band: usize) {
@@ -118,6 +127,10 @@ impl<T: Copy> Sorted<T> {
 
     pub fn is_empty(&self) -> bool {
         self.starts.is_empty()
+    }
+
+    fn may_touch(&self, band: usize) -> bool {
+        !(self.is_empty() || (self.tall.is_empty() && self.short(band).is_empty()))
     }
 
     /// The marks that touch a band and at most one other.

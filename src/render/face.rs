@@ -9,6 +9,7 @@ use super::blurred_face::BlurredFace;
 use super::cell::ROWS;
 use super::samples::{EMPTY, NONE, Samples, TILE};
 use super::sharp_face::FacePlanes;
+use super::spans::Hits;
 use crate::camera::Face;
 use crate::frame::Lens;
 use crate::lanes::LANES;
@@ -17,6 +18,7 @@ use crate::lanes::LANES;
 #[derive(Default)]
 pub(super) struct DepthBuffer {
     samples: Vec<Samples>,
+    hits: Hits,
     /// For each tile, the faces that reach into it.
     tiles: Vec<(Vec<Face>, Vec<BlurredFace>)>,
 }
@@ -66,8 +68,15 @@ impl DepthBuffer {
                     planes.sample(simd, lane, number + lane as u32, &mut self.samples, IVec2::new(first, band.top));
                 }
             }
+            let (corner, width) = (IVec2::new(first, band.top).as_vec2(), TILE.min(band.width as i32 - first));
             for blurred in blurred.drain(..) {
-                blurred.sample(simd, &mut self.samples, band, lens, faces.len() as u32, first..first + TILE);
+                blurred.in_tile(corner, lens).sample(
+                    simd,
+                    &mut self.samples,
+                    width,
+                    &mut self.hits,
+                    faces.len() as u32,
+                );
                 faces.push(blurred.face);
             }
             for (row, pixels) in (band.top..).zip(self.samples.chunks_mut(TILE as usize)) {

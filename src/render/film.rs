@@ -11,7 +11,7 @@ use super::brush::Brush;
 use super::cell::ROWS;
 use super::exposure::Exposure;
 use super::face::DepthBuffer;
-use super::levels::{FILMS, GLOW};
+use super::levels::{FILMS, shows_faces};
 use super::optics::Splats;
 use super::speck::Specks;
 use crate::camera::{Chunk, Marks, Primitive};
@@ -112,7 +112,9 @@ impl Film {
             let shared = task.shared_out();
             SCRATCH.with_borrow_mut(|Scratch { bands, depths, .. }| {
                 task.start(&mut bands[task.film], is_full);
-                task.draw(&mut bands[task.film], depths, shared);
+                if !task.is_dark() {
+                    task.draw(&mut bands[task.film], depths, shared);
+                }
                 finish(task.film, &mut bands[task.film], rows);
             });
         });
@@ -139,6 +141,12 @@ impl Task<'_> {
         if is_full {
             band.set_full();
         }
+    }
+
+    /// Whether its faces have no colour, and nothing to hide. It must have all of the exposure's marks.
+    fn is_dark(self) -> bool {
+        let has_sky = self.exposure.camera.frame.layers.iter().any(|layer| layer.now.geometry.clouds.is_some());
+        !(shows_faces(self.film) || has_sky || self.bins.iter().any(|bins| bins[self.film].has_light(self.number)))
     }
 
     /// If the band is crowded, and no face can hide its marks: their light, in parts that were drawn side by side.
@@ -168,7 +176,7 @@ impl Task<'_> {
             (self.exposure.camera.frame, self.number, self.bins.iter().map(|bins| &bins[self.film]));
         let (lens, tint) = (&frame.viewpoint.lens, frame.compositing.tint());
         let has_faces = dispatch!(Level::new(), simd => depths.draw(simd, band, lens, bins.clone(), number));
-        if has_faces && ![0, GLOW].contains(&self.film) {
+        if has_faces && !shows_faces(self.film) {
             band.clear_faces();
         }
         let mut specks = Specks::NONE;

@@ -115,3 +115,8 @@ impl Levels {
         (factor, other.centre - picture.centre * factor)
     }
 }
+
+/// On the other films, faces only hide what is behind them.
+pub(super) fn shows_faces(film: usize) -> bool {
+    film == 0 || film == GLOW
+}

@@ -17,6 +17,7 @@ mod glow_marks;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 mod gpu;
 mod kernel;
+mod lens_samples;
 mod levels;
 mod line;
 mod optics;
@@ -31,6 +32,7 @@ mod sky;
 mod sky_tile;
 mod small_films;
 mod smear;
+mod spans;
 mod speck;
 mod spikes;
 mod spot;

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::{f32x4, f32x16, i32x16, prelude::*};
 use glam::{IVec2, Vec3A, Vec4};
 
 use super::raster::BandArea;
@@ -139,16 +139,12 @@ impl<S: Simd> Sampler<S> {
     /// Gives the face those of a pixel's samples where it is the nearest.
     #[inline(always)]
     fn cover(&self, pixel: IVec2, samples: &mut Samples) {
-        let (simd, [x, y], [a, b, c, near]) = (self.gains[0].simd, self.origins, self.gains);
+        let ([x, y], [a, b, c, near]) = (self.origins, self.gains);
         let at_corner = (-x + pixel.x as f32).mul_add(self.slopes[0], (-y + pixel.y as f32) * self.slopes[1]);
         let at_corner = f32x16::block_splat(at_corner);
         let inside = (a + swizzle::<S, 0, 0>(at_corner))
             .at_most(b + swizzle::<S, 1, 1>(at_corner))
             .at_most(c + swizzle::<S, 2, 2>(at_corner));
-        // With `max`, the store cannot become a masked one, which is very slow on AMD's processors.
-        let near = inside.simd_ge(0.0).select(near + swizzle::<S, 3, 3>(at_corner), f32x16::splat(simd, f32::MIN));
-        let (old, owners) = (f32x16::load_array(simd, samples.nearness), u32x16::load_array(simd, samples.face));
-        samples.nearness = near.at_least(old).to_array();
-        samples.face = near.simd_gt(old).select(u32x16::splat(simd, self.number), owners).to_array();
+        samples.cover(inside.simd_ge(0.0), near + swizzle::<S, 3, 3>(at_corner), self.number);
     }
 }

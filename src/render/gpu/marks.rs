@@ -8,11 +8,10 @@ use super::records::Recorder;
 use crate::camera::{Chunk, Marks, Primitive};
 use crate::error::{Error, Result};
 use crate::parallel::*;
-use crate::render::blurred_face::PATTERNS;
 use crate::render::exposure::Exposure;
-use crate::render::levels::{FILMS, GLOW};
+use crate::render::lens_samples::BY_PIXEL;
+use crate::render::levels::{FILMS, shows_faces};
 use crate::render::optics::Splats;
-use crate::render::samples::place;
 
 /// The most chunks whose marks are held at once.
 const BATCH: usize = 64;
@@ -32,12 +31,12 @@ pub(super) fn draw(commands: &mut Commands, exposure: &Exposure, chunks: &[&Chun
         if Lists::bytes(lists) > commands.most_bytes() {
             return Err(Error::failure("this GPU cannot hold so many faces; the option `device=cpu` can"));
         }
-        let within = [0, 1].map(|axis| std::array::from_fn(|sample| place(sample)[axis]));
-        let patterns: [[[f32; 16]; 5]; 16] = PATTERNS.map(|[x, y, time]| [x, y, time, within[0], within[1]]);
+        let patterns =
+            BY_PIXEL.each_ref().map(|it| [it.on_lens[0], it.on_lens[1], it.times, it.within[0], it.within[1]]);
         let patterns = commands.filled(&[bytemuck::bytes_of(&patterns)]);
         let [starts, entries, sharp, blurred, _] = &Lists::upload(lists, commands);
         let (pass, GpuFilm { grid, light, occluders, .. }) =
-            (FacesPass { grid: surface.grid, keeps_color: [0, GLOW].contains(&surface.film).into() }, surface);
+            (FacesPass { grid: surface.grid, keeps_color: shows_faces(surface.film).into() }, surface);
         commands.run(
             Pipeline::Faces,
             &pass,

@@ -1,6 +1,7 @@
 //! What the lens and the shutter make of the camera's marks, and the levels that they are drawn on.
 
 mod dots;
+mod faces;
 mod lines;
 
 use glam::{FloatExt, Vec2};
@@ -10,7 +11,7 @@ use super::levels::{FILMS, GLOW, LEVELS, Levels};
 use super::smear::Smear;
 use super::spot::Spot;
 use super::{dot, glow_marks, spikes};
-use crate::camera::{Dot, Face, Marks, Stroke, Viewport};
+use crate::camera::{Dot, Marks, Stroke, Viewport};
 use crate::frame::{Frame, FrameLayer, Lens, Slice, Substance};
 use crate::lanes::Bounded;
 use crate::scene::Repeat;
@@ -29,8 +30,6 @@ const LEAST: f32 = 1.0 / 16.0;
 const CROWD: [f32; 2] = [200.0, 1000.0];
 /// How gradually a mark passes from one level to the next.
 const SPREAD: f32 = 0.1;
-/// A face's blur has at most this radius, in units.
-const FACE_BLUR: f32 = 60.0;
 
 /// The marks of one film: the sharp ones, and the rest.
 #[derive(Default)]
@@ -199,34 +198,6 @@ impl<'a> Optics<'a> {
     #[inline(always)]
     fn softening(&self, radius: f32) -> f32 {
         1.3 * self.softness * (radius - 1.0).max(0.0)
-    }
-
-    /// Every film has them, since they hide what is behind.
-    #[inline(always)]
-    fn faces(&self, marks: &mut Marks, films: &mut [Splats; FILMS]) {
-        let is_sharp = self.lens.aperture == 0.0 && marks.face_motions.is_empty();
-        for film in self.has_glow.then_some(GLOW).into_iter().chain((0..self.drawn).rev()) {
-            let (splats, (factor, offset)) = (&mut films[film], self.mappings[film]);
-            if is_sharp && film == 0 {
-                return std::mem::swap(&mut marks.faces, &mut splats.sharp.faces);
-            }
-            let on_level = |face @ &Face { corners: [a, b, c], .. }: &Face| Face {
-                corners: [a * factor + offset, b * factor + offset, c * factor + offset],
-                ..*face
-            };
-            let faces = marks.faces.iter().map(on_level);
-            if is_sharp {
-                splats.sharp.faces.extend(faces);
-                continue;
-            }
-            let most = FACE_BLUR * self.unit;
-            splats.blurred_faces.extend(faces.enumerate().map(|(number, face)| BlurredFace {
-                blur: face.z.map(|z| self.blur(z).clamp(-most, most) * factor),
-                motion: marks.face_motions.get(number).map_or([Vec2::ZERO; 3], |it| it.map(|motion| motion * factor)),
-                slice: self.slice,
-                face,
-            }));
-        }
     }
 }
 
