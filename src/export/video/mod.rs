@@ -90,7 +90,9 @@ const H264: VideoEncoding = VideoEncoding {
     pixels: YUV420,
     common: "-f mp4 -movflags +faststart+use_metadata_tags -c:v libx264 -profile:v high -aq-mode 3",
     video: |quality, _, is_frugal| {
-        let preset = if is_frugal { "veryfast" } else { "superfast -mbtree 1 -rc-lookahead 10" };
+        // In smooth motion the searches for cuts, fades and the best run of B-frames take a tenth, and save nothing.
+        let quick = "superfast -mbtree 1 -rc-lookahead 10 -b_strategy 0 -weightp 0 -sc_threshold 0";
+        let preset = if is_frugal { "veryfast" } else { quick };
         format!("-preset {preset} -crf {:.1}", 46.0 - 0.41 * quality)
     },
     sound: "-c:a aac",
