@@ -16,8 +16,15 @@ use crate::render::Device;
 /// A picture to draw. Of those that are waiting, only the last is drawn.
 pub(super) struct Request {
     pub change: Option<Change>,
+    pub view: PictureView,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct PictureView {
     pub time: f64,
     pub size: Size,
+    /// Of its sides. Above 1, it is a preview.
+    pub divisor: u32,
 }
 
 /// Another recipe to play. No request may follow one that has a change until it is answered.
@@ -47,6 +54,8 @@ pub(super) struct Changed {
 pub(super) struct Rendering {
     pub pixels: Pixels,
     pub size: Size,
+    pub divisor: u32,
+    /// With the time that a change took.
     pub took: Duration,
 }
 
@@ -74,7 +83,8 @@ pub(super) fn start(
 }
 
 impl RenderThread {
-    fn answer(&mut self, Request { change, mut time, size }: Request) -> Response {
+    fn answer(&mut self, Request { change, view }: Request) -> Response {
+        let (PictureView { mut time, size, divisor }, start) = (view, Instant::now());
         let change = change.map(|change| guarded(|| self.load(change, time)));
         if let Some(Ok(Changed { player, shift })) = &change {
             self.player = Some(player.clone());
@@ -82,9 +92,9 @@ impl RenderThread {
         }
         let picture = self.player.as_mut().map(|player| {
             guarded(|| {
-                let start = Instant::now();
-                let pixels = self.renderer.draw(&player.frame(time)?, size)?;
-                Ok(Rendering { pixels, size, took: start.elapsed() })
+                let size = Size::new(size.width().div_ceil(divisor), size.height().div_ceil(divisor))?;
+                let pixels = self.renderer.draw(&player.frame(time)?, size, divisor > 1)?;
+                Ok(Rendering { pixels, size, divisor, took: start.elapsed() })
             })
         });
         Response { change, picture, gpu_failure: self.renderer.failure.take() }

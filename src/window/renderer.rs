@@ -69,7 +69,8 @@ impl WindowRenderer {
         Self { device, ..Self::default() }
     }
 
-    pub fn draw(&mut self, frame: &Frame, size: Size) -> Result<Pixels> {
+    /// A preview's time has no say in the choice of device.
+    pub fn draw(&mut self, frame: &Frame, size: Size, is_preview: bool) -> Result<Pixels> {
         let is_allowed =
             |gpu: &&WindowGpu| self.device == Device::Gpu || (self.device == Device::Auto && !gpu.is_software);
         let Some(gpu) = WINDOW_GPU.get().filter(is_allowed).filter(|_| !frame.is_all_round()) else {
@@ -84,7 +85,9 @@ impl WindowRenderer {
         } else {
             self.on_cpu(frame, size)
         };
-        self.chooser.note(start.elapsed());
+        if !is_preview {
+            self.chooser.note(start.elapsed());
+        }
         pixels
     }
 

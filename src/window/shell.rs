@@ -167,7 +167,7 @@ fn update(app: &App, model: &mut Model) {
     model.played = editor.playhead.is_playing().then(Instant::now);
 
     let has_events = editor.tick(seconds, shown.canvas.map(|canvas| canvas.size));
-    if let Some(Rendering { pixels, size, took }) = editor.render_client.take_picture() {
+    if let Some(Rendering { pixels, size, took, .. }) = editor.render_client.take_picture() {
         screen.count_frame(took);
         model.picture.set(app, pixels, size);
     }

@@ -56,6 +56,11 @@ impl Editor {
 
     fn try_to(&mut self, action: Action) -> Result<()> {
         match action {
+            Action::Edit(_) | Action::Seek(_) => self.render_client.preview.drag(),
+            Action::EndGesture => self.render_client.preview.release(),
+            _ => {}
+        }
+        match action {
             Action::Edit(edit) => self.edit(&edit)?,
             Action::EndGesture => self.history.end_gesture(),
             Action::Undo => self.history.undo(),

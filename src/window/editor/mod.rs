@@ -2,6 +2,7 @@
 
 mod act;
 mod event;
+mod preview;
 mod render_client;
 mod state;
 #[cfg(test)]

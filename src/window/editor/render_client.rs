@@ -2,20 +2,22 @@
 
 use std::sync::mpsc::Sender;
 
+use super::preview::Preview;
 use crate::error::Error;
 use crate::library::Library;
 use crate::player::Player;
 use crate::recipe::{Recipe, Size};
 use crate::render::Device;
 use crate::window::playhead::Playhead;
-use crate::window::render_thread::{self, Change, Changed, Rendering, Request, Response};
+use crate::window::render_thread::{self, Change, Changed, PictureView, Rendering, Request, Response};
 
 pub(in crate::window) struct RenderClient {
     requests: Sender<Request>,
     /// The recipe that the render thread was last given; none if it must start afresh.
     recipe: Option<Recipe>,
-    /// The time and the size of the last request.
-    view: Option<(f64, Size)>,
+    /// That of the last request.
+    view: Option<PictureView>,
+    pub(super) preview: Preview,
     /// Whether a change has yet to be answered. The answer may move the playhead, so requests wait for it.
     is_changing: bool,
     player: Option<Player>,
@@ -39,6 +41,7 @@ impl RenderClient {
             notes: player.iter().flat_map(Player::notes).collect(),
             gpu_failure: None,
             view: None,
+            preview: Preview::default(),
             is_changing: false,
             picture: None,
             bad_recipe: None,
@@ -72,16 +75,23 @@ impl RenderClient {
 
     /// Asks for a picture unless it is the one that was last asked for, and says whether it did.
     pub(super) fn request(&mut self, recipe: &Recipe, time: f64, size: Size) -> bool {
+        let view = PictureView { time, size, divisor: self.preview.divisor() };
         let is_same_recipe = self.recipe.as_ref() == Some(recipe);
-        if self.is_changing || (is_same_recipe && self.view == Some((time, size))) {
+        let is_shown = |last: PictureView| (last.time, last.size) == (time, size) && last.divisor <= view.divisor;
+        if self.is_changing || (is_same_recipe && self.view.is_some_and(is_shown)) {
             return false;
         }
         let change = (!is_same_recipe).then(|| match self.recipe.replace(recipe.clone()) {
             Some(_) => Change::Revise(recipe.clone()),
             None => Change::Open(recipe.clone()),
         });
-        (self.view, self.is_changing) = (Some((time, size)), change.is_some());
-        self.requests.send(Request { change, time, size }).is_ok()
+        (self.view, self.is_changing) = (Some(view), change.is_some());
+        self.requests.send(Request { change, view }).is_ok()
+    }
+
+    /// Whether the exact picture has yet to be asked for.
+    pub(super) fn is_previewing(&self) -> bool {
+        self.view.is_some_and(|view| view.divisor > 1)
     }
 
     pub(super) fn receive(&mut self, Response { change, picture, gpu_failure }: Response, playhead: &mut Playhead) {
@@ -91,6 +101,7 @@ impl RenderClient {
             self.bad_recipe = change.map(|changed| self.adopt(changed, playhead)).err();
         }
         if let Some(picture) = picture {
+            picture.iter().for_each(|picture| self.preview.note(picture.divisor, picture.took));
             self.bad_frame = picture.map(|picture| self.picture = Some(picture)).err();
         }
     }
@@ -98,7 +109,7 @@ impl RenderClient {
     fn adopt(&mut self, Changed { player, shift }: Changed, playhead: &mut Playhead) {
         playhead.fit(&player);
         playhead.shift(shift);
-        self.view = self.view.map(|(time, size)| (time + shift, size));
+        self.view.iter_mut().for_each(|view| view.time += shift);
         self.notes = player.notes();
         self.player = Some(player);
     }

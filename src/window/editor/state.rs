@@ -138,7 +138,7 @@ impl Editor {
         if let Err(error) = self.watchers.follow(document, self.render_client.player(), &self.playhead) {
             self.say(Err(error));
         }
-        has_events
+        has_events || (size.is_some() && self.render_client.is_previewing())
     }
 
     pub fn document(&self) -> &Document {

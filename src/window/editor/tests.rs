@@ -37,7 +37,13 @@ fn open(source: impl AsRef<Path>) -> Editor {
     editor
 }
 
+/// The one that is shown once nothing is being dragged.
 fn next_picture(editor: &mut Editor) -> Vec<[u8; 4]> {
+    editor.act(Action::EndGesture);
+    next_picture_or_preview(editor)
+}
+
+fn next_picture_or_preview(editor: &mut Editor) -> Vec<[u8; 4]> {
     loop {
         editor.tick(0.0, Some(size()));
         if let Some(picture) = editor.render_client.take_picture() {
@@ -78,6 +84,23 @@ fn after_a_new_speed_the_picture_is_the_export_at_the_shown_time() {
     let picture = next_picture(&mut editor);
     assert_ne!(editor.playhead.time(), before);
     assert_eq!(picture, exported(&Recipe::new("rose").with("speed", 1500), editor.playhead.time()));
+}
+
+#[test]
+fn a_heavy_picture_is_coarse_during_a_drag_and_exact_when_the_pointer_rests() {
+    let (mut editor, recipe) = (open("rose"), Recipe::new("rose").with("petals", 7));
+    editor.render_client.preview.note(1, Duration::from_secs(1));
+    editor.act(Action::Edit(Edit::Set { name: "petals".into(), text: "7".into() }));
+    editor.tick(0.0, Some(size()));
+    wait_for_event(&mut editor);
+    let Pixels::InMemory(coarse) = editor.render_client.take_picture().unwrap().pixels else { panic!() };
+    assert_eq!(coarse, draw(&Library::default(), &recipe, 0.0, Size::new(32, 18).unwrap()).unwrap());
+
+    // The window stays awake for as long as this says.
+    while editor.tick(0.0, Some(size())) && editor.render_client.is_previewing() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    assert_eq!(next_picture_or_preview(&mut editor), exported(&recipe, 0.0));
 }
 
 #[test]
