@@ -39,7 +39,8 @@ pub(super) struct Exporting {
     pub path: PathBuf,
     pub progress: Arc<Progress>,
     is_still: bool,
-    thread: JoinHandle<Result<()>>,
+    /// It gives the notes that the picture on show does not have.
+    thread: JoinHandle<Result<Vec<String>>>,
 }
 
 impl Exporting {
@@ -57,7 +58,11 @@ impl Exporting {
         let thread = thread::spawn(move || {
             // A poster's strips are long, so they get threads of their own and the window's frames do not wait.
             let pool = rayon::ThreadPoolBuilder::new().build().map_err(Error::failure)?;
-            pool.install(|| export.plan(player)?.run(&shared).map(drop))
+            pool.install(|| {
+                let (shown, job) = (player.notes(), export.plan(player)?);
+                let notes: Vec<_> = job.notes().iter().filter(|note| !shown.contains(note)).cloned().collect();
+                Ok([notes, job.run(&shared)?].concat())
+            })
         });
         Self { path, progress, is_still: time.is_some(), thread }
     }
@@ -66,10 +71,11 @@ impl Exporting {
         self.thread.is_finished()
     }
 
-    /// Waits for the file.
-    pub fn finish(self) -> Result<PathBuf> {
-        self.thread.join().unwrap_or_else(|_| Err(Error::failure("the sketch panicked during the export")))?;
-        Ok(self.path)
+    /// Waits for the file, and says what there is to say of it.
+    pub fn finish(self) -> Result<String> {
+        let notes =
+            self.thread.join().unwrap_or_else(|_| Err(Error::failure("the sketch panicked during the export")))?;
+        Ok(notes.iter().fold(format!("Saved {}", self.path.display()), |text, note| format!("{text}; {note}")))
     }
 
     /// Ends soon, and leaves no half-written file: a still is finished, and a loop is given up.

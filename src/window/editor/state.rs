@@ -128,7 +128,7 @@ impl Editor {
         let has_events = !events.is_empty() || !finished.is_empty() || faded.is_some();
         events.into_iter().for_each(|event| self.handle(event));
         for export in finished {
-            self.say(export.finish().map(|path| format!("Saved {}", path.display())));
+            self.say(export.finish());
         }
 
         let document = self.history.present();

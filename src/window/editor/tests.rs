@@ -245,6 +245,15 @@ fn a_clip_is_exported_as_its_whole_loop() {
 }
 
 #[test]
+fn an_export_says_what_it_had_to_change() {
+    let (_folder, path) = preset("sketch = 'rose'\nsize = '8x8'\nfps = 60\nloop = 0.1");
+    let mut editor = open(&path);
+    editor.act(Action::Export(ExportKind::Loop("gif")));
+    let remark = editor.exports.remove(0).finish().unwrap();
+    assert!(remark.contains("mine.gif; using 50 frames a second"), "{remark}");
+}
+
+#[test]
 fn closing_finishes_a_still_and_leaves_nothing_of_a_loop() {
     let (folder, path) = preset("sketch = 'rose'\nsize = '64x36'\nloop = 9000");
     let mut editor = open(&path);
