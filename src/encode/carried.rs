@@ -1,6 +1,7 @@
 //! Finds the recipe that a file carries.
 
 use std::io::{BufRead, Read, Seek};
+use std::path::Path;
 
 use quick_xml::escape::unescape;
 
@@ -15,6 +16,18 @@ pub(crate) const JPEG_SEGMENT: u8 = 15;
 /// The bytes before a WebP's first chunk.
 pub(crate) const RIFF: usize = 12;
 
+/// Nothing, unless the path's extension is that of a format which is read here.
+pub(crate) fn in_file(path: &Path, file: impl BufRead + Seek) -> Option<Result<Option<String>>> {
+    Some(match path.extension()?.to_ascii_lowercase().to_str()? {
+        "png" | "apng" => in_png(file),
+        "gif" => in_gif(file),
+        "jpg" | "jpeg" => in_jpeg(file),
+        "webp" => in_webp(file),
+        "svg" | "html" | "htm" => in_markup(file),
+        _ => return None,
+    })
+}
+
 pub(crate) fn in_png(file: impl BufRead + Seek) -> Result<Option<String>> {
     let reader = png::Decoder::new(file).read_info().map_err(damaged)?;
     let Some(mut chunk) = reader.info().utf8_text.iter().find(|chunk| chunk.keyword == KEY).cloned() else {
@@ -24,7 +37,7 @@ pub(crate) fn in_png(file: impl BufRead + Seek) -> Result<Option<String>> {
 }
 
 /// Our comment comes before the first frame.
-pub(crate) fn in_gif(file: impl Read) -> Result<Option<String>> {
+fn in_gif(file: impl Read) -> Result<Option<String>> {
     let mut start = Vec::new();
     file.take(2 * limits::RECIPE_BYTES as u64).read_to_end(&mut start).map_err(damaged)?;
     let label = format!("{KEY}\n");
@@ -42,7 +55,7 @@ pub(crate) fn in_gif(file: impl Read) -> Result<Option<String>> {
     String::from_utf8(text.into_iter().skip(label.len()).collect()).map(Some).map_err(damaged)
 }
 
-pub(crate) fn in_jpeg(file: impl Read) -> Result<Option<String>> {
+fn in_jpeg(file: impl Read) -> Result<Option<String>> {
     let (mut start, mut recipe) = (Vec::new(), Vec::new());
     file.take(2 * limits::RECIPE_BYTES as u64).read_to_end(&mut start).map_err(damaged)?;
     let mut rest = start.strip_prefix(b"\xff\xd8").ok_or_else(|| damaged("it is not a JPEG"))?;
@@ -57,7 +70,7 @@ pub(crate) fn in_jpeg(file: impl Read) -> Result<Option<String>> {
     (!recipe.is_empty()).then(|| String::from_utf8(recipe).map_err(damaged)).transpose()
 }
 
-pub(crate) fn in_webp(mut file: impl Read + Seek) -> Result<Option<String>> {
+fn in_webp(mut file: impl Read + Seek) -> Result<Option<String>> {
     let (mut riff, mut header) = ([0; RIFF], [[0; 4]; 2]);
     file.read_exact(&mut riff).ok().filter(|()| riff.ends_with(b"WEBP")).ok_or_else(|| damaged("it is not a WebP"))?;
     while file.read_exact(header.as_flattened_mut()).is_ok() {
@@ -72,7 +85,7 @@ pub(crate) fn in_webp(mut file: impl Read + Seek) -> Result<Option<String>> {
 }
 
 /// In an SVG or a web page.
-pub(crate) fn in_markup(file: impl Read) -> Result<Option<String>> {
+fn in_markup(file: impl Read) -> Result<Option<String>> {
     let mut start = Vec::new();
     file.take(limits::RECIPE_BYTES as u64).read_to_end(&mut start).map_err(damaged)?;
     let start = String::from_utf8_lossy(&start);

@@ -11,14 +11,16 @@ use crate::error::{Error, Result};
 #[cfg(target_family = "wasm")]
 use crate::input::ReadShapes;
 use crate::player::Player;
-use crate::recipe::Recipe;
 
 /// What stands in the template for the title, the recipe and the scene, in that order.
 const BLANK: &str = "%%%";
 
-/// A template that `web` has built, filled in. `carried` is the recipe that reopens it.
-pub(crate) fn page(template: &str, player: &Player, carried: &Recipe, title: &str) -> Result<String> {
-    let (recipe, shapes) = player.without_files(carried)?;
+/// A template that `web` has built, filled in. A time and a title take the place of the recipe's own.
+pub(crate) fn page(template: &str, player: &Player, time: Option<f64>, title: Option<&str>) -> Result<String> {
+    let (mut carried, given) = (player.carried_recipe(), player.recipe());
+    (carried.size, carried.fps, carried.time) = (given.size, given.fps, time.or(given.time));
+    let title = title.map_or_else(|| carried.title(), str::to_owned);
+    let (recipe, shapes) = player.without_files(&carried)?;
     let scene = postcard::to_vec(&(recipe.to_toml(), shapes)).map_err(Error::failure)?;
     let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
     let scene = gzip.write_all(&scene).and_then(|()| gzip.finish()).map_err(Error::failure)?;

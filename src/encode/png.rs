@@ -1,6 +1,6 @@
 //! The header and the rows of a PNG.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x16};
 use png::{
@@ -9,7 +9,11 @@ use png::{
 
 use super::carried::KEY;
 use super::xmp;
+use crate::error::{Error, Result};
 use crate::recipe::Size;
+
+/// Bytes in each chunk of picture data.
+const CHUNK: usize = 1 << 18;
 
 /// The shape of a PNG's pixels.
 #[derive(Clone, Copy)]
@@ -37,8 +41,23 @@ impl PngLayout {
         Ok(encoder)
     }
 
+    /// Writes a still, whose rows `fill` sends to the stream that it is given. `failed` names where it was going.
+    pub fn stream(
+        self,
+        to: impl Write,
+        recipe: &str,
+        failed: impl Fn(io::Error) -> Error,
+        fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let failed = |error: EncodingError| failed(error.into());
+        let mut writer = self.encoder(to, recipe).and_then(Encoder::write_header).map_err(failed)?;
+        let mut stream = writer.stream_writer_with_size(CHUNK).map_err(failed)?;
+        fill(&mut stream)?;
+        stream.finish().and_then(|()| writer.finish()).map_err(failed)
+    }
+
     /// Writes whole rows of 8-bit pixels.
-    pub fn write_rows(self, pixels: &[[u8; 4]], to: &mut impl Write) -> std::io::Result<()> {
+    pub fn write_rows(self, pixels: &[[u8; 4]], to: &mut dyn Write) -> io::Result<()> {
         if self.alpha {
             return to.write_all(pixels.as_flattened());
         }
@@ -50,7 +69,7 @@ impl PngLayout {
         })
     }
 
-    pub fn write_deep_rows(self, pixels: &[[u16; 4]], to: &mut impl Write) -> std::io::Result<()> {
+    pub fn write_deep_rows(self, pixels: &[[u16; 4]], to: &mut dyn Write) -> io::Result<()> {
         let (channels, mut bytes) = (3 + usize::from(self.alpha), Vec::new());
         pixels.chunks(self.size.width() as usize).try_for_each(|row| {
             bytes.clear();

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use super::atomic::AtomicFile;
 use super::context::{Movie, Still};
-use crate::encode::carried::damaged;
+use super::request::Export;
+use crate::encode::carried::{self, damaged};
 use crate::error::Result;
 use crate::player::Player;
-use crate::recipe::{ExportOptions, Rate, Recipe, Size};
+use crate::recipe::{ExportOptions, Rate, Size};
 
 type Reader = fn(&Path) -> Result<Option<String>>;
 
@@ -56,7 +57,7 @@ pub(super) enum Writer {
     Still(fn(&Still, &mut AtomicFile) -> Result<()>),
     Movie(fn(&Movie, &mut AtomicFile) -> Result<()>),
     /// It draws no frames, but gives the text of a file that will.
-    Page(fn(&Player, &Recipe, &str) -> Result<String>),
+    Page(fn(&Player, &Export) -> Result<String>),
 }
 
 impl Format {
@@ -98,6 +99,11 @@ impl Format {
             ..stored
         }
     }
+}
+
+/// The [`Reader`] of every format that a web page can read too.
+pub(super) fn read_carried(path: &Path) -> Result<Option<String>> {
+    carried::in_file(path, opened(path)?).unwrap_or(Ok(None))
 }
 
 /// Whether a file's last bytes are these.

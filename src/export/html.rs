@@ -1,22 +1,19 @@
 //! A web page that plays the recipe itself.
 
-use super::format::{Format, Writer, opened};
-use crate::encode::{carried, page};
+use super::format::{Format, Writer, read_carried};
+use super::request::Export;
+use crate::encode::page;
 use crate::error::{Error, Result};
 use crate::player::Player;
-use crate::recipe::Recipe;
 
-pub(super) const FORMAT: Format = Format {
-    other_extension: Some("htm"),
-    read: Some(|path| carried::in_markup(opened(path)?)),
-    ..Format::new("html", Writer::Page(write))
-};
+pub(super) const FORMAT: Format =
+    Format { other_extension: Some("htm"), read: Some(read_carried), ..Format::new("html", Writer::Page(write)) };
 
 /// The page that `web` has built, with the player in it. It is empty if there is none.
 const TEMPLATE: &str = include_str!(concat!(env!("OUT_DIR"), "/page.html"));
 const REMEDY: &str = "in a checkout of starcurve, run `npm --prefix web run build`, and then build starcurve again";
 
-fn write(player: &Player, carried: &Recipe, title: &str) -> Result<String> {
+fn write(player: &Player, export: &Export) -> Result<String> {
     if player.sound().is_some() {
         return Err(Error::usage("a web page cannot play a song: export a video, or use `audio=` for silence"));
     }
@@ -32,5 +29,5 @@ fn write(player: &Player, carried: &Recipe, title: &str) -> Result<String> {
     if !TEMPLATE.contains(env!("SOURCE_HASH")) {
         return Err(Error::failure(format!("the player for web pages is older than this starcurve: {REMEDY}")));
     }
-    page(TEMPLATE, player, carried, title)
+    page(TEMPLATE, player, export.time, export.name.as_deref())
 }

@@ -25,13 +25,15 @@ use crate::recipe::{Codec, ExportOptions, Recipe, Size};
 /// An export that has been checked, and has written nothing yet.
 pub struct Job {
     destination: Destination,
-    player: Player,
-    schedule: Schedule,
-    /// What the files carry.
-    recipe: Recipe,
+    work: JobWork,
     notes: Vec<String>,
+}
+
+enum JobWork {
+    /// With the recipe that the files carry.
+    Frames(Box<(Player, Schedule, Recipe)>),
     /// The whole text of a file that has no frames.
-    page: Option<String>,
+    Page(String),
 }
 
 impl Export {
@@ -54,6 +56,10 @@ impl Destination {
             return Err(Error::usage(format!(".{} cannot be transparent; these can: {others}", format.extension)));
         }
 
+        if let Writer::Page(write) = format.writer {
+            return Ok(Job { work: JobWork::Page(write(&player, export)?), notes: player.notes(), destination: self });
+        }
+
         // What suits a pen is worked out again on reopening, so it is not stored.
         let (mut recipe, mut notes) = (player.carried_recipe(), Vec::new());
         if format.is_plotted {
@@ -61,12 +67,6 @@ impl Destination {
         }
         notes.splice(..0, player.notes());
 
-        if let Writer::Page(write) = format.writer {
-            (recipe.size, recipe.fps, recipe.time) =
-                (player.recipe().size, player.recipe().fps, export.time.or(player.recipe().time));
-            let page = Some(write(&player, &recipe, export.name.as_ref().unwrap_or(&recipe.title()))?);
-            return Ok(Job { destination: self, player, schedule: Schedule::still(0.0), recipe, notes, page });
-        }
         if options.default_size.is_some() {
             *size = all_round(*size, player.projection())?;
             options.default_size = Some(*size);
@@ -101,7 +101,7 @@ impl Destination {
         player.check_times(schedule.frames.clone().map(|frame| schedule.time(frame)))?;
 
         notes.extend(schedule.note(options.seconds.is_some(), &player));
-        Ok(Job { destination: self, player, schedule, recipe, notes, page: None })
+        Ok(Job { destination: self, work: JobWork::Frames((player, schedule, recipe).into()), notes })
     }
 }
 
@@ -125,8 +125,29 @@ impl Job {
     /// # Errors
     /// If a file is in the way or cannot be written, or the export is cancelled. Finished frames stay.
     pub fn run(self, progress: &Progress) -> Result<Vec<String>> {
-        let Self { destination, player, schedule, mut recipe, page, .. } = self;
-        let Destination { export, target, format, options, size, .. } = destination;
+        let Destination { export, target, format, options, size, .. } = self.destination;
+        let write_file = |path: &Path, fill: &dyn Fn(u8, &mut AtomicFile) -> Result<()>| {
+            drafts::clear_dead(folder_of(&follow_links(path)));
+            let (usual, write) = (format.quality_with(&options), |quality| {
+                let mut file = AtomicFile::create(path, export.force)?;
+                fill(quality, &mut file).map(|()| file)
+            });
+            let file = match options.max_bytes {
+                None => write(usual)?,
+                Some(budget) => {
+                    budget::best_within(budget, qualities(format, &options), usual, &smaller(format), write)?
+                }
+            };
+            progress.check()?;
+            file.finish()
+        };
+        let (player, schedule, mut recipe) = match (self.work, &target) {
+            (JobWork::Frames(frames), _) => *frames,
+            (JobWork::Page(text), Target::File(path)) => {
+                return write_file(path, &|_, file| file.write(text.as_bytes())).map(|()| Vec::new());
+            }
+            (JobWork::Page(_), _) => unreachable!("a page's target is a file"),
+        };
         let given = &player.recipe().clone();
         let context = &ExportContext::new(&export, options, player, size, progress)?;
         recipe.options = context.options;
@@ -149,25 +170,11 @@ impl Job {
                 }
                 .run()?;
             }
-            (Target::File(path), writer) => {
-                drafts::clear_dead(folder_of(&follow_links(&path)));
-                let write = |quality| {
-                    let mut file = AtomicFile::create(&path, export.force)?;
-                    match writer {
-                        Writer::Still(write) => write(&context.still(schedule.time(0), recipe, quality)?, &mut file)?,
-                        Writer::Movie(write) => write(&movie(quality), &mut file)?,
-                        Writer::Page(_) => file.write(page.as_deref().unwrap_or_default().as_bytes())?,
-                    }
-                    Ok(file)
-                };
-                let file = match options.max_bytes {
-                    None => write(quality)?,
-                    Some(budget) => {
-                        budget::best_within(budget, qualities(format, &options), quality, &smaller(format), write)?
-                    }
-                };
-                progress.check()?;
-                file.finish()?;
+            (Target::File(path), Writer::Still(write)) => {
+                write_file(&path, &|quality, file| write(&context.still(schedule.time(0), recipe, quality)?, file))?;
+            }
+            (Target::File(path), Writer::Movie(write)) => {
+                write_file(&path, &|quality, file| write(&movie(quality), file))?
             }
             _ => {
                 let failed =

@@ -8,15 +8,15 @@ use jpeg_encoder::{Encoder, ImageBuffer, JpegColorType, PixelDensity, SamplingFa
 
 use super::atomic::AtomicFile;
 use super::context::Still;
-use super::format::{Format, Writer, ends_with, opened};
-use crate::encode::carried::{self, JPEG_SEGMENT, KEY};
+use super::format::{Format, Writer, ends_with, read_carried};
+use crate::encode::carried::{JPEG_SEGMENT, KEY};
 use crate::encode::xmp;
 use crate::error::{Error, Result};
 use crate::recipe::Size;
 
 pub(super) const FORMAT: Format = Format {
     other_extension: Some("jpeg"),
-    read: Some(|path| carried::in_jpeg(opened(path)?)),
+    read: Some(read_carried),
     is_complete: |path| ends_with(path, b"\xff\xd9"),
     transparent: false,
     quality: Some(92),

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
-use png::Encoder;
 
 use super::atomic::{AtomicFile, folder_of, follow_links};
 use super::drafts;
@@ -60,34 +59,31 @@ impl Sheet {
         self.cells.iter().try_for_each(|(_, recipe)| check_is_no_input(path, recipe))?;
         drafts::clear_dead(folder_of(&follow_links(path)));
         let mut file = AtomicFile::create(path, force)?;
-        let (layout, failed, failed_io) =
-            (PngLayout { size, alpha: false, deep: false, is_a_sphere: false }, file.failed(), file.failed());
-        let mut writer =
-            layout.encoder(file.file(), &carried.to_toml()).and_then(Encoder::write_header).map_err(&failed)?;
-        let mut stream = writer.stream_writer().map_err(&failed)?;
+        let (layout, failed) = (PngLayout { size, alpha: false, deep: false, is_a_sphere: false }, file.failed());
         let (mut renderer, mut picture) = (Renderer::default(), Vec::new());
         progress.expect(self.cells.len() as u64);
-        for cells in self.cells.chunks(self.columns) {
-            let mut strip = vec![PAPER; sides[0] * (gap + height + caption)];
-            for (column, (label, recipe)) in cells.iter().enumerate() {
-                progress.check()?;
-                player = player.revised(recipe)?;
-                renderer.render(&player.frame(recipe.time.unwrap_or(0.0))?, self.size, &mut picture)?;
-                let left = gap + column * (width + gap);
-                let mut rows: Vec<_> =
-                    strip.chunks_mut(sides[0]).skip(gap).map(|row| &mut row[left..left + width]).collect();
-                for (row, pixels) in rows.iter_mut().zip(picture.chunks(width)) {
-                    row.iter_mut()
-                        .zip(pixels)
-                        .for_each(|(under, &pixel)| blend_over(under, pixel, f32::from(pixel[3]) / 255.0));
+        layout.stream(file.file(), &carried.to_toml(), &failed, |stream| {
+            for cells in self.cells.chunks(self.columns) {
+                let mut strip = vec![PAPER; sides[0] * (gap + height + caption)];
+                for (column, (label, recipe)) in cells.iter().enumerate() {
+                    progress.check()?;
+                    player = player.revised(recipe)?;
+                    renderer.render(&player.frame(recipe.time.unwrap_or(0.0))?, self.size, &mut picture)?;
+                    let left = gap + column * (width + gap);
+                    let mut rows: Vec<_> =
+                        strip.chunks_mut(sides[0]).skip(gap).map(|row| &mut row[left..left + width]).collect();
+                    for (row, pixels) in rows.iter_mut().zip(picture.chunks(width)) {
+                        row.iter_mut()
+                            .zip(pixels)
+                            .for_each(|(under, &pixel)| blend_over(under, pixel, f32::from(pixel[3]) / 255.0));
+                    }
+                    draw_label(label, &mut rows[height..])?;
+                    progress.advance(1);
                 }
-                draw_label(label, &mut rows[height..])?;
-                progress.advance(1);
+                layout.write_rows(&strip, stream).map_err(&failed)?;
             }
-            layout.write_rows(&strip, &mut stream).map_err(&failed_io)?;
-        }
-        layout.write_rows(&vec![PAPER; sides[0] * gap], &mut stream).map_err(&failed_io)?;
-        stream.finish().and_then(|()| writer.finish()).map_err(failed)?;
+            layout.write_rows(&vec![PAPER; sides[0] * gap], stream).map_err(&failed)
+        })?;
         file.finish()
     }
 }

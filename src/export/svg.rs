@@ -2,12 +2,12 @@
 
 use super::atomic::AtomicFile;
 use super::context::Still;
-use super::format::{Format, FormatOption, Writer, ends_with, opened};
-use crate::encode::{Paper, carried, plot};
+use super::format::{Format, FormatOption, Writer, ends_with, read_carried};
+use crate::encode::{Paper, plot};
 use crate::error::Result;
 
 pub(super) const FORMAT: Format = Format {
-    read: Some(|path| carried::in_markup(opened(path)?)),
+    read: Some(read_carried),
     is_complete: |path| ends_with(path, b"</svg>\n"),
     options: &[FormatOption::Pens, FormatOption::PenWidth, FormatOption::Margin],
     size: Paper::USUAL,

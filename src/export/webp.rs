@@ -6,8 +6,8 @@ use std::process::ChildStdin;
 
 use super::atomic::AtomicFile;
 use super::context::{ExportContext, Movie, Still};
-use super::format::{Format, Writer, opened};
-use crate::encode::carried::{self, RIFF};
+use super::format::{Format, Writer, read_carried};
+use crate::encode::carried::RIFF;
 use crate::encode::xmp;
 use crate::error::{Error, Result};
 use crate::parameter::Background;
@@ -15,7 +15,7 @@ use crate::recipe::Rate;
 use crate::system::ffmpeg::{self, Process};
 
 pub(super) const STILL: Format = Format {
-    read: Some(|path| carried::in_webp(opened(path)?)),
+    read: Some(read_carried),
     quality: Some(90),
     check: |_, size| match size.width().max(size.height()) <= LONGEST {
         true => Ok(()),

@@ -27,19 +27,14 @@ impl<'a> RecipeFile<'a> {
             return Ok(Some(String::from_utf8_lossy(bytes).into_owned()));
         }
         has_readers()?;
-        let found = match extension.to_str().unwrap_or_default() {
-            "svg" => return carried::in_markup(bytes),
-            "html" | "htm" => carried::in_markup(bytes)?,
-            "png" | "apng" => carried::in_png(Cursor::new(bytes))?,
-            "gif" => carried::in_gif(bytes)?,
-            "jpg" | "jpeg" => carried::in_jpeg(bytes)?,
-            "webp" => carried::in_webp(Cursor::new(bytes))?,
-            "exr" | "mp4" | "mov" | "webm" => {
-                return Err(Error::usage("a web page cannot read its recipe: `starcurve export` it as a .png first"));
+        match (extension.to_str(), carried::in_file(self.0, Cursor::new(bytes))) {
+            (Some("svg"), Some(found)) => found,
+            (_, Some(found)) => found?.map(Some).ok_or_else(carried::missing),
+            (Some("exr" | "mp4" | "mov" | "webm"), None) => {
+                Err(Error::usage("a web page cannot read its recipe: `starcurve export` it as a .png first"))
             }
-            _ => return Ok(None),
-        };
-        found.map(Some).ok_or_else(carried::missing)
+            (_, None) => Ok(None),
+        }
     }
 
     pub fn start(&self) -> Result<Vec<u8>> {

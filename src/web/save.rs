@@ -1,6 +1,5 @@
 //! The files that the playground saves, of the line that is loaded.
 
-use png::Encoder;
 use wasm_bindgen::prelude::*;
 
 use super::engine::Engine;
@@ -32,13 +31,10 @@ impl Engine {
         let (alpha, is_a_sphere) =
             (player.background() == Background::Transparent, player.projection() == Projection::Equirectangular);
         let (layout, mut bytes) = (PngLayout { size, alpha, deep: false, is_a_sphere }, Vec::new());
-        let encoder = layout.encoder(&mut bytes, &recipe.to_toml());
-        let mut writer = encoder.and_then(Encoder::write_header).map_err(Error::failure)?;
-        let mut stream = writer.stream_writer().map_err(Error::failure)?;
-        Renderer::default().render_strips(&player.frame(time)?, size, |strip| {
-            layout.write_rows(strip, &mut stream).map_err(Error::failure)
+        layout.stream(&mut bytes, &recipe.to_toml(), Error::failure, |stream| {
+            let take = |strip: &_| layout.write_rows(strip, stream).map_err(Error::failure);
+            Renderer::default().render_strips(&player.frame(time)?, size, take)
         })?;
-        stream.finish().and_then(|()| writer.finish()).map_err(Error::failure)?;
         Ok(bytes)
     }
 
@@ -62,10 +58,7 @@ impl Engine {
 
     /// A page that plays offline, from the template that `web` has built.
     pub fn page(&mut self, template: &str) -> Result<String> {
-        let (title, player) = (self.title()?, self.player()?);
-        let (mut carried, given) = (player.carried_recipe(), player.recipe());
-        (carried.size, carried.fps, carried.time) = (given.size, given.fps, given.time);
-        page(template, player, &carried, &title)
+        page(template, self.player()?, None, None)
     }
 
     /// The command that exports the picture at a time.

@@ -9,13 +9,13 @@ use self::colors::{CLEAR, Colors};
 use self::lossy::LossyLzw;
 use super::atomic::AtomicFile;
 use super::context::Movie;
-use super::format::{Format, Writer, opened};
-use crate::encode::carried::{self, GIF_COMMENT, KEY};
+use super::format::{Format, Writer, read_carried};
+use crate::encode::carried::{GIF_COMMENT, KEY};
 use crate::error::{Error, Result};
 use crate::recipe::Rate;
 
 pub(super) const FORMAT: Format = Format {
-    read: Some(|path| carried::in_gif(opened(path)?)),
+    read: Some(read_carried),
     quality: Some(80),
     size: "480x270",
     fps: Rate::whole(25),
