@@ -17,7 +17,7 @@ use crate::parameter::shared::Projection;
 pub(super) const BLOCK: usize = 1024;
 
 impl Instance<'_> {
-    /// Whether it is a tile that lies wholly beyond one edge of the frame.
+    /// Whether it is a tile that lies wholly beyond one edge of the frame. It must be [plain](Self::is_plain).
     pub fn is_out_of_view(&self) -> bool {
         let sides = |at: &TimeSample| {
             let Projector { lens, viewport, radius, spread, .. } = at.projector;
@@ -32,9 +32,7 @@ impl Instance<'_> {
                 sides & Vec4::from((-Vec2::new(x, y), Vec2::new(x, y))).cmpgt(slopes * (lens.fov + z) + slack).bitmask()
             })
         };
-        self.placement.scroll.wrap == Vec3::ONE
-            && self.is_plain()
-            && self.samples().fold(0b1111, |all, at| all & sides(at)) != 0
+        self.placement.scroll.wrap == Vec3::ONE && self.samples().fold(0b1111, |all, at| all & sides(at)) != 0
     }
 
     /// Which scrolled points are between the field's ends.

@@ -15,9 +15,12 @@ use crate::parameter::shared::Style;
 impl Instance<'_> {
     #[inline(always)]
     pub(super) fn dots<S: Simd>(&self, simd: S, range: Range<usize>, marks: &mut Marks) {
+        let is_plain = self.is_plain();
+        if is_plain && self.is_out_of_view() {
+            return;
+        }
         let mut kept = [[0.0; BLOCK + LANES]; 3];
         let mut kept_indices = [0; BLOCK + LANES];
-        let is_plain = self.is_plain();
         for start in range.clone().step_by(BLOCK) {
             let block = start..range.end.min(start + BLOCK);
             let count = match is_plain {

@@ -79,6 +79,15 @@ pub(crate) struct Face {
     pub color: Vec4,
 }
 
+impl Streak {
+    /// One of the dots that stand for a short one, each of which has the same share of its way and of its light.
+    #[inline(always)]
+    pub fn part(&self, number: f32, share: f32) -> Dot {
+        let Self { dot, from } = *self;
+        Dot { at: from + (dot.at - from) * ((number + 0.5) * share), color: dot.color * share, ..dot }
+    }
+}
+
 impl Cut {
     /// No cut at all, which leaves a round cap.
     pub const ROUND: Self = Self { normal: Vec2::ZERO, inset: -2.0, arms: [Vec2::ZERO; 2] };

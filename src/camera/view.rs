@@ -115,7 +115,6 @@ impl<'a> Camera<'a> {
             match chunk.primitive {
                 Primitive::Triangles => dispatch!(Level::new(), simd => instance.faces(simd, items, marks)),
                 Primitive::Paths => dispatch!(Level::new(), simd => instance.lines(simd, items, marks)),
-                Primitive::Points if instance.is_out_of_view() => {}
                 Primitive::Points => dispatch!(Level::new(), simd => instance.dots(simd, items, marks)),
             }
         }

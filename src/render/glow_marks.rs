@@ -8,7 +8,7 @@ use super::dot::SQUARED;
 use super::kernel::THINNEST;
 use super::smear::SmearEnd;
 use super::stroke;
-use crate::camera::{Cut, Dot, Marks, Stroke};
+use crate::camera::{Cut, Dot, Marks, Streak, Stroke};
 
 /// The most pixels that such a line has along it, and to either side.
 const LONGEST: f32 = 7.0;
@@ -45,9 +45,8 @@ pub(super) fn add_streak(dot: Dot, from: Vec2, marks: &mut Marks) {
     if count > 3 {
         return marks.strokes.push(stroke::capsule(dot, from));
     }
-    let step = 1.0 / count as f32;
-    let part = |part| Dot { at: from.lerp(dot.at, (part as f32 + 0.5) * step), color: dot.color * step, ..dot };
-    marks.dots.extend((0..count).map(part));
+    let share = 1.0 / count as f32;
+    marks.dots.extend((0..count).map(|number| Streak { dot, from }.part(number as f32, share)));
 }
 
 /// Says whether it was small enough. Its ends are in the film's pixels.

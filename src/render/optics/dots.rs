@@ -83,20 +83,20 @@ impl Optics<'_> {
 
     /// It has the light that its dot would have at rest.
     #[inline(always)]
-    pub(super) fn streak(&self, &Streak { dot, from }: &Streak, films: &mut [Splats; FILMS]) {
+    pub(super) fn streak(&self, streak @ &Streak { dot, from }: &Streak, films: &mut [Splats; FILMS]) {
         let (blur, length) = (self.blur(dot.z).abs(), from.distance(dot.at));
         // A short one is a few dots, whose light is exact.
         if length < 3.0 && self.lens.aperture == 0.0 && dot::is_speck(dot.radius) {
-            return self.short_streak(&dot, from, length, films);
+            return self.short_streak(streak, length, films);
         }
         let steps = length / (blur / 4.0).max(self.softness * dot.radius / 4.0).max(1.0);
         let is_sharp = self.blurred_share(blur + self.softening(dot.radius), dot.radius) < 0.1 && self.slice.count == 1;
         let long = if is_sharp { f32::from(steps >= 3.0) } else { (steps - 3.0).clamp(0.0, 1.0) };
         if long < 1.0 {
-            let count = steps.floor() + 1.0;
+            let (count, short) =
+                (steps.floor() + 1.0, Streak { dot: Dot { color: dot.color * (1.0 - long), ..dot }, from });
             for step in 0..count as u32 {
-                let at = from.lerp(dot.at, (step as f32 + 0.5) / count);
-                self.dot(&Dot { at, color: dot.color * ((1.0 - long) / count), ..dot }, blur, films);
+                self.dot(&short.part(step as f32, 1.0 / count), blur, films);
             }
         }
         if long > 0.0 && is_sharp {
@@ -113,15 +113,17 @@ impl Optics<'_> {
 
     /// The commonest kind, with no branch that is hard to foresee.
     #[inline(always)]
-    fn short_streak(&self, dot: &Dot, from: Vec2, length: f32, [picture, .., glow]: &mut [Splats; FILMS]) {
+    fn short_streak(&self, streak: &Streak, length: f32, [picture, .., glow]: &mut [Splats; FILMS]) {
         let count = 1 + usize::from(length >= 1.0) + usize::from(length >= 2.0);
         let (share, end) = ([1.0, 0.5, 1.0 / 3.0][count - 1], picture.sharp.dots.len() + count);
-        let part =
-            |middle: f32| Dot { at: from + (dot.at - from) * (middle * share), color: dot.color * share, ..*dot };
-        picture.sharp.dots.extend_from_slice(&[part(0.5), part(1.5), part(2.5)]);
+        picture.sharp.dots.extend_from_slice(&[
+            streak.part(0.0, share),
+            streak.part(1.0, share),
+            streak.part(2.0, share),
+        ]);
         picture.sharp.dots.truncate(end);
         if self.has_glow {
-            glow.sharp.dots.push(self.on(GLOW, &Dot { at: from.midpoint(dot.at), ..*dot }, 1.0));
+            glow.sharp.dots.push(self.on(GLOW, &streak.part(0.0, 1.0), 1.0));
         }
     }
 }
