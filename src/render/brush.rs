@@ -3,7 +3,7 @@
 use fearless_simd::{f32x4, f32x16, prelude::*};
 use glam::{IVec2, Vec4};
 
-use super::cell::{CELL, CellRun, ROWS};
+use super::cell::{CELL, CellRun};
 use super::raster::Raster;
 use crate::frame::Lens;
 
@@ -45,37 +45,6 @@ impl<S: Simd> Brush<'_, S> {
         for cell in 0..cells {
             add(&mut run, cell, profile(x), color, depth);
             x += CELL as f32;
-        }
-    }
-
-    /// Draws some rows from a corner, with a weight for each column and each row.
-    #[inline(always)]
-    pub fn stamp_product(
-        &mut self,
-        corner: IVec2,
-        columns: &[[f32; CELL]],
-        rows: &[f32; ROWS],
-        count: usize,
-        color: f32x16<S>,
-        z: f32,
-    ) {
-        let simd = self.simd;
-        for (left, columns) in (corner.x..).step_by(CELL).zip(columns) {
-            let columns = f32x16::from_fn(simd, |lane| columns[lane / CELL]);
-            let cells = (corner.y..corner.y + count as i32).step_by(CELL).map(move |top| IVec2::new(left, top));
-            if self.raster.has_faces() {
-                for (corner, rows) in cells.zip(rows.as_chunks().0) {
-                    self.stamp(corner, columns * f32x16::block_splat(f32x4::load_array_ref(simd, rows)), color, z);
-                }
-                continue;
-            }
-            self.raster.note(cells);
-            let (color, first) = (color * columns, self.raster.index(IVec2::new(left, corner.y)) as usize);
-            let stride = self.raster.stride as usize;
-            for (row, weight) in rows[..count].iter().enumerate() {
-                let pixels = bytemuck::cast_slice_mut(&mut self.raster.light[first + row * stride..][..CELL]);
-                color.mul_add(*weight, f32x16::from_slice(simd, pixels)).store_slice(pixels);
-            }
         }
     }
 }

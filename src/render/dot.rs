@@ -6,11 +6,11 @@ use fearless_simd::{f32x4, f32x16, i32x4, prelude::*};
 use glam::{IVec2, Vec2, Vec4};
 
 use super::brush::Brush;
-use super::cell::{CELL, ROWS, cell_centres, cells_in};
+use super::cell::{CELL, cell_centres, cells_in};
 use super::kernel::{THINNEST, bar};
 use super::speck::{BATCH, Specks};
 use crate::camera::Dot;
-use crate::lanes::{LANES, ease, set_bits};
+use crate::lanes::{ease, set_bits};
 
 /// Half the side of the square whose area is that of a circle of radius 1.
 pub(crate) const SQUARED: f32 = 0.886_226_9;
@@ -77,18 +77,23 @@ impl<S: Simd> Brush<'_, S> {
         );
     }
 
-    /// A pixel's weight is the product of its column's and its row's.
     #[inline(always)]
     fn square(&mut self, dot: &Dot) {
-        let (simd, color) = (self.simd, self.ink(dot.color));
-        let [columns, rows] = self.raster.area.clip(simd, dot.at - reach(dot), dot.at + reach(dot));
-        let (half, centres) = (f32x16::splat(simd, dot.radius), f32x16::from_fn(simd, |lane| lane as f32 + 0.5));
-        let heights: [f32; ROWS] = bar(centres + (rows.start as f32 - dot.at.y), half).to_array();
-        for left in columns.clone().step_by(LANES) {
-            let (widths, corner) =
-                (bar(centres + (left as f32 - dot.at.x), half).to_array(), IVec2::new(left, rows.start));
-            let widths = &widths.as_chunks().0[..cells_in(&(left..columns.end)).min(CELL)];
-            self.stamp_product(corner, widths, &heights, rows.len(), color, dot.z);
+        let (half, color) = (f32x16::splat(self.simd, dot.radius), self.ink(dot.color));
+        let [columns, rows] = self.raster.area.clip(self.simd, dot.at - reach(dot), dot.at + reach(dot));
+        for row in rows.step_by(CELL) {
+            let corner = IVec2::new(columns.start, row);
+            let [x, y] = self.offsets(corner, dot.at);
+            let height = bar(y, half);
+            self.stamp_row(
+                corner,
+                cells_in(&columns),
+                x,
+                color,
+                dot.z,
+                #[inline(always)]
+                |x| bar(x, half) * height,
+            );
         }
     }
 

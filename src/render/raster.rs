@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 use glam::{IVec2, Vec2, Vec4};
 
-use super::cell::{CELL, Cell, CellRun, ROWS, cells_in};
+use super::cell::{CELL, Cell, CellRun, ROWS};
 use crate::lanes::pixels_within;
 
 /// The part of a film that a band holds.
@@ -69,7 +69,10 @@ impl Raster<'_> {
     #[inline(always)]
     pub fn run(&mut self, Cell { top, lefts }: Cell, cells: usize) -> CellRun<'_> {
         let columns = lefts.x.min(lefts.w)..lefts.x.max(lefts.w) + (cells * CELL) as i32;
-        self.note((0..cells_in(&columns) as i32).map(move |cell| IVec2::new(columns.start + cell * CELL as i32, top)));
+        // Without this test, the corners would be got ready for every run.
+        if self.room > 0 {
+            self.note(columns.clone().step_by(CELL).map(move |left| IVec2::new(left, top)));
+        }
         let is_occluded = self.has_faces() && columns.start < self.occluded.end && columns.end > self.occluded.start;
         let start = |row: i32, left: i32| self.index(IVec2::new(left, top + row)).wrapping_mul(4);
         let starts = [start(0, lefts.x), start(1, lefts.y), start(2, lefts.z), start(3, lefts.w)];
@@ -89,7 +92,7 @@ impl Raster<'_> {
     }
 
     #[inline(always)]
-    pub fn index(&self, IVec2 { x, y }: IVec2) -> u32 {
+    fn index(&self, IVec2 { x, y }: IVec2) -> u32 {
         y.wrapping_mul(self.stride).wrapping_add(self.origin).wrapping_add(x) as u32
     }
 }
