@@ -68,13 +68,25 @@ impl Noise {
 
     /// The noise at a point, mostly from −1 to 1.
     pub fn at(&self, point: impl Point) -> f64 {
-        let point = point.position();
-        dispatch!(Level::new(), simd => self.at_four(splat(simd, point))[0])
+        self.value(point.position())
     }
 
     /// The sum of some octaves, each twice as fine and about half as strong as the one before.
     pub fn fractal(&self, point: impl Point, octaves: u32) -> f64 {
-        let mut point = point.position();
+        self.sum(point.position(), octaves)
+    }
+
+    /// Three unrelated [`fractal`](Self::fractal)s, with which to displace a point. It is quicker than three calls.
+    pub fn vector(&self, point: impl Point, octaves: u32) -> DVec3 {
+        self.sums(point.position(), octaves)
+    }
+
+    /// This and the next two are not generic, so they are compiled once, and not with each sketch's own settings.
+    fn value(&self, point: DVec3) -> f64 {
+        dispatch!(Level::new(), simd => self.at_four(splat(simd, point))[0])
+    }
+
+    fn sum(&self, mut point: DVec3, octaves: u32) -> f64 {
         dispatch!(Level::new(), simd => {
             let (mut strength, mut sum) = (FIRST_STRENGTH, 0.0);
             for first in (0..octaves).step_by(4) {
@@ -92,9 +104,7 @@ impl Noise {
         })
     }
 
-    /// Three unrelated [`fractal`](Self::fractal)s, with which to displace a point. It is quicker than three calls.
-    pub fn vector(&self, point: impl Point, octaves: u32) -> DVec3 {
-        let point = point.position();
+    fn sums(&self, point: DVec3, octaves: u32) -> DVec3 {
         dispatch!(Level::new(), simd => {
             let ([x, y, z], shifts) = (splat(simd, point), f64x4::load_array(simd, [0.0, 0.7, 1.4, 0.0]));
             let (mut points, mut strength) = ([x + shifts, y + shifts, z + shifts], FIRST_STRENGTH);
