@@ -23,8 +23,8 @@ pub(super) struct Request {
 pub(super) struct PictureView {
     pub time: f64,
     pub size: Size,
-    /// Of its sides. Above 1, it is a preview.
-    pub divisor: u32,
+    /// Of its sides. With any, it is a preview.
+    pub halvings: usize,
 }
 
 /// Another recipe to play. No request may follow one that has a change until it is answered.
@@ -54,7 +54,7 @@ pub(super) struct Changed {
 pub(super) struct Rendering {
     pub pixels: Pixels,
     pub size: Size,
-    pub divisor: u32,
+    pub halvings: usize,
     /// With the time that a change took.
     pub took: Duration,
 }
@@ -84,7 +84,7 @@ pub(super) fn start(
 
 impl RenderThread {
     fn answer(&mut self, Request { change, view }: Request) -> Response {
-        let (PictureView { mut time, size, divisor }, start) = (view, Instant::now());
+        let (PictureView { mut time, size, halvings }, start) = (view, Instant::now());
         let change = change.map(|change| guarded(|| self.load(change, time)));
         if let Some(Ok(Changed { player, shift })) = &change {
             self.player = Some(player.clone());
@@ -92,9 +92,9 @@ impl RenderThread {
         }
         let picture = self.player.as_mut().map(|player| {
             guarded(|| {
-                let size = Size::new(size.width().div_ceil(divisor), size.height().div_ceil(divisor))?;
-                let pixels = self.renderer.draw(&player.frame(time)?, size, divisor > 1)?;
-                Ok(Rendering { pixels, size, divisor, took: start.elapsed() })
+                let size = Size::new(size.width().div_ceil(1 << halvings), size.height().div_ceil(1 << halvings))?;
+                let pixels = self.renderer.draw(&player.frame(time)?, size, halvings > 0)?;
+                Ok(Rendering { pixels, size, halvings, took: start.elapsed() })
             })
         });
         Response { change, picture, gpu_failure: self.renderer.failure.take() }

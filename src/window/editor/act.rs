@@ -56,13 +56,11 @@ impl Editor {
 
     fn try_to(&mut self, action: Action) -> Result<()> {
         match action {
-            Action::Edit(_) | Action::Seek(_) => self.render_client.preview.drag(),
-            Action::EndGesture => self.render_client.preview.release(),
-            _ => {}
-        }
-        match action {
             Action::Edit(edit) => self.edit(&edit)?,
-            Action::EndGesture => self.history.end_gesture(),
+            Action::EndGesture => {
+                self.history.end_gesture();
+                self.render_client.preview.release();
+            }
             Action::Undo => self.history.undo(),
             Action::Redo => self.history.redo(),
             Action::Open(source) => self.switch_to(&source)?,
@@ -78,7 +76,7 @@ impl Editor {
                 self.edit(&Edit::Focus(z.ok_or_else(|| Error::usage("there is nothing there to focus on"))?.into()))?;
             }
             Action::PlayOrPause => self.playhead.toggle(),
-            Action::Seek(share) => self.playhead.seek(share),
+            Action::Seek(share) => self.seek(share),
             Action::PauseAt(time) => self.playhead.pause_at(time),
             Action::Step(frames) => self.playhead.step(frames),
             Action::SaveNewPreset(name) => self.save(self.document().new_preset(&name)?, false)?,
@@ -102,8 +100,19 @@ impl Editor {
         let Some(player) = self.render_client.player() else { return Ok(()) };
         let mut document = self.document().clone();
         edit.apply(&mut document.recipe, player, self.selected())?;
+        if document != *self.document() {
+            self.render_client.preview.drag();
+        }
         self.history.change(document, edit.gesture());
         Ok(())
+    }
+
+    fn seek(&mut self, share: f64) {
+        let before = self.playhead.time();
+        self.playhead.seek(share);
+        if self.playhead.time() != before {
+            self.render_client.preview.drag();
+        }
     }
 
     fn edit_layers(&mut self, edit: LayerEdit) -> Result<()> {

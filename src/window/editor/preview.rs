@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-/// What the picture's sides may be divided by.
-const DIVISORS: [u32; 3] = [1, 2, 4];
+/// How often the picture's sides may be halved.
+const HALVINGS: usize = 2;
 /// A picture that takes no longer follows the pointer well enough.
 const STEADY: Duration = Duration::from_millis(40);
 /// A pointer that has been still for so long is at rest.
@@ -11,29 +11,43 @@ const REST: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub(in crate::window) struct Preview {
-    dragged: Option<Instant>,
-    /// The last picture's time with each divisor. It is zero for one that this drag has not tried.
-    costs: [Duration; DIVISORS.len()],
+    drag: Drag,
+    /// The last picture's time after each number of halvings. It is zero for one that this drag has not tried.
+    costs: [Duration; HALVINGS + 1],
+}
+
+#[derive(Clone, Copy, Default)]
+enum Drag {
+    #[default]
+    Released,
+    /// Since a picture was last asked for.
+    Moved,
+    StillSince(Instant),
 }
 
 impl Preview {
+    /// For a change to the picture. A slider that is held still repeats its value, and that is none.
     pub fn drag(&mut self) {
-        self.dragged = Some(Instant::now());
+        self.drag = Drag::Moved;
     }
 
     pub fn release(&mut self) {
-        self.dragged = None;
+        self.drag = Drag::Released;
         self.costs[1..].fill(Duration::ZERO);
     }
 
-    pub fn note(&mut self, divisor: u32, took: Duration) {
-        self.costs[divisor.ilog2() as usize] = took;
+    pub fn note(&mut self, halvings: usize, took: Duration) {
+        self.costs[halvings] = took;
     }
 
     /// For the next picture. Where the time goes into the points, fewer pixels gain little, and it stays sharp.
-    pub fn divisor(&self) -> u32 {
-        let gains = self.costs.array_windows().take_while(|&&[fine, coarse]| fine > STEADY && coarse < fine * 3 / 4);
-        if self.dragged.is_some_and(|then| then.elapsed() < REST) { DIVISORS[gains.count()] } else { 1 }
+    pub fn halvings(&mut self) -> usize {
+        match self.drag {
+            Drag::Moved => self.drag = Drag::StillSince(Instant::now()),
+            Drag::StillSince(then) if then.elapsed() < REST => {}
+            _ => return 0,
+        }
+        self.costs.array_windows().take_while(|&&[fine, coarse]| fine > STEADY && coarse < fine * 3 / 4).count()
     }
 }
 
@@ -41,23 +55,23 @@ impl Preview {
 mod tests {
     use super::*;
 
-    /// Those of a drag's first pictures, from their milliseconds with each.
-    fn divisors(costs: [u64; 3]) -> [u32; 5] {
+    /// Those of a drag's first pictures, from their milliseconds after each number of them.
+    fn halvings(costs: [u64; 3]) -> [usize; 5] {
         let mut preview = Preview::default();
         std::array::from_fn(|_| {
             preview.drag();
-            let divisor = preview.divisor();
-            preview.note(divisor, Duration::from_millis(costs[divisor.ilog2() as usize]));
-            divisor
+            let halvings = preview.halvings();
+            preview.note(halvings, Duration::from_millis(costs[halvings]));
+            halvings
         })
     }
 
     #[test]
     fn a_picture_is_only_as_coarse_as_helps() {
-        assert_eq!(divisors([30, 10, 5]), [1, 1, 1, 1, 1]);
-        assert_eq!(divisors([100, 30, 10]), [1, 2, 2, 2, 2]);
-        assert_eq!(divisors([400, 120, 50]), [1, 2, 4, 4, 4]);
-        assert_eq!(divisors([400, 120, 110]), [1, 2, 4, 2, 2]);
-        assert_eq!(divisors([400, 380, 370]), [1, 2, 1, 1, 1]);
+        assert_eq!(halvings([30, 10, 5]), [0, 0, 0, 0, 0]);
+        assert_eq!(halvings([100, 30, 10]), [0, 1, 1, 1, 1]);
+        assert_eq!(halvings([400, 120, 50]), [0, 1, 2, 2, 2]);
+        assert_eq!(halvings([400, 120, 110]), [0, 1, 2, 1, 1]);
+        assert_eq!(halvings([400, 380, 370]), [0, 1, 0, 0, 0]);
     }
 }

@@ -75,9 +75,9 @@ impl RenderClient {
 
     /// Asks for a picture unless it is the one that was last asked for, and says whether it did.
     pub(super) fn request(&mut self, recipe: &Recipe, time: f64, size: Size) -> bool {
-        let view = PictureView { time, size, divisor: self.preview.divisor() };
+        let view = PictureView { time, size, halvings: self.preview.halvings() };
         let is_same_recipe = self.recipe.as_ref() == Some(recipe);
-        let is_shown = |last: PictureView| (last.time, last.size) == (time, size) && last.divisor <= view.divisor;
+        let is_shown = |last: PictureView| (last.time, last.size) == (time, size) && last.halvings <= view.halvings;
         if self.is_changing || (is_same_recipe && self.view.is_some_and(is_shown)) {
             return false;
         }
@@ -91,7 +91,7 @@ impl RenderClient {
 
     /// Whether the exact picture has yet to be asked for.
     pub(super) fn is_previewing(&self) -> bool {
-        self.view.is_some_and(|view| view.divisor > 1)
+        self.view.is_some_and(|view| view.halvings > 0)
     }
 
     pub(super) fn receive(&mut self, Response { change, picture, gpu_failure }: Response, playhead: &mut Playhead) {
@@ -101,7 +101,7 @@ impl RenderClient {
             self.bad_recipe = change.map(|changed| self.adopt(changed, playhead)).err();
         }
         if let Some(picture) = picture {
-            picture.iter().for_each(|picture| self.preview.note(picture.divisor, picture.took));
+            picture.iter().for_each(|picture| self.preview.note(picture.halvings, picture.took));
             self.bad_frame = picture.map(|picture| self.picture = Some(picture)).err();
         }
     }

@@ -88,19 +88,25 @@ fn after_a_new_speed_the_picture_is_the_export_at_the_shown_time() {
 
 #[test]
 fn a_heavy_picture_is_coarse_during_a_drag_and_exact_when_the_pointer_rests() {
-    let (mut editor, recipe) = (open("rose"), Recipe::new("rose").with("petals", 7));
-    editor.render_client.preview.note(1, Duration::from_secs(1));
-    editor.act(Action::Edit(Edit::Set { name: "petals".into(), text: "7".into() }));
-    editor.tick(0.0, Some(size()));
-    wait_for_event(&mut editor);
-    let Pixels::InMemory(coarse) = editor.render_client.take_picture().unwrap().pixels else { panic!() };
-    assert_eq!(coarse, draw(&Library::default(), &recipe, 0.0, Size::new(32, 18).unwrap()).unwrap());
+    let petals = || Action::Edit(Edit::Set { name: "petals".into(), text: "7".into() });
+    let drags: [(fn() -> Action, _); 2] =
+        [(petals, Recipe::new("rose").with("petals", 7)), (|| Action::Seek(0.5), Recipe::new("rose"))];
+    for (action, recipe) in drags {
+        let mut editor = open("rose");
+        editor.render_client.preview.note(0, Duration::from_secs(1));
+        editor.act(action());
+        let (coarse, time) = (next_picture_or_preview(&mut editor), editor.playhead.time());
+        assert_eq!(coarse, draw(&Library::default(), &recipe, time, Size::new(32, 18).unwrap()).unwrap());
 
-    // The window stays awake for as long as this says.
-    while editor.tick(0.0, Some(size())) && editor.render_client.is_previewing() {
-        std::thread::sleep(Duration::from_millis(10));
+        // A slider repeats its action for as long as it is held, and the window stays awake for as long as `tick` says.
+        let has_rested = (0..1000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            editor.act(action());
+            !editor.tick(0.0, Some(size())) || !editor.render_client.is_previewing()
+        });
+        assert!(has_rested);
+        assert_eq!(next_picture_or_preview(&mut editor), exported(&recipe, time));
     }
-    assert_eq!(next_picture_or_preview(&mut editor), exported(&recipe, 0.0));
 }
 
 #[test]
