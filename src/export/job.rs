@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::atomic::{AtomicFile, folder_of, follow_links};
@@ -32,8 +32,8 @@ pub struct Job {
 enum JobWork {
     /// With the recipe that the files carry.
     Frames(Box<(Player, Schedule, Recipe)>),
-    /// The whole text of a file that has no frames.
-    Page(String),
+    /// A file that has no frames, and its whole text.
+    Page(PathBuf, String),
 }
 
 impl Export {
@@ -50,14 +50,15 @@ impl Export {
 impl Destination {
     /// The rest of [`Export::plan`].
     pub fn plan(mut self, mut player: Player) -> Result<Job> {
-        let Self { export, format, options, size, is_still, .. } = &mut self;
+        let Self { export, target, format, options, size, is_still } = &mut self;
         if player.background() == Background::Transparent && !format.transparent {
             let others = Format::those(|format| format.transparent && format.read.is_some() && !format.is_plotted);
             return Err(Error::usage(format!(".{} cannot be transparent; these can: {others}", format.extension)));
         }
 
-        if let Writer::Page(write) = format.writer {
-            return Ok(Job { work: JobWork::Page(write(&player, export)?), notes: player.notes(), destination: self });
+        if let (Writer::Page(write), Target::File(path)) = (format.writer, target) {
+            let work = JobWork::Page(path.clone(), write(&player, export)?);
+            return Ok(Job { work, notes: player.notes(), destination: self });
         }
 
         // What suits a pen is worked out again on reopening, so it is not stored.
@@ -103,6 +104,27 @@ impl Destination {
         notes.extend(schedule.note(options.seconds.is_some(), &player));
         Ok(Job { destination: self, work: JobWork::Frames((player, schedule, recipe).into()), notes })
     }
+
+    /// Has `fill` write a file at some quality: the usual one, or the best that fits the budget.
+    fn write_file(
+        &self,
+        path: &Path,
+        progress: &Progress,
+        fill: &dyn Fn(u8, &mut AtomicFile) -> Result<()>,
+    ) -> Result<()> {
+        let Self { export, format, options, .. } = self;
+        drafts::clear_dead(folder_of(&follow_links(path)));
+        let (usual, write) = (format.quality_with(options), |quality| {
+            let mut file = AtomicFile::create(path, export.force)?;
+            fill(quality, &mut file).map(|()| file)
+        });
+        let file = match options.max_bytes {
+            None => write(usual)?,
+            Some(budget) => budget::best_within(budget, qualities(format, options), usual, &smaller(format), write)?,
+        };
+        progress.check()?;
+        file.finish()
+    }
 }
 
 impl Job {
@@ -125,31 +147,17 @@ impl Job {
     /// # Errors
     /// If a file is in the way or cannot be written, or the export is cancelled. Finished frames stay.
     pub fn run(self, progress: &Progress) -> Result<Vec<String>> {
-        let Destination { export, target, format, options, size, .. } = self.destination;
-        let write_file = |path: &Path, fill: &dyn Fn(u8, &mut AtomicFile) -> Result<()>| {
-            drafts::clear_dead(folder_of(&follow_links(path)));
-            let (usual, write) = (format.quality_with(&options), |quality| {
-                let mut file = AtomicFile::create(path, export.force)?;
-                fill(quality, &mut file).map(|()| file)
-            });
-            let file = match options.max_bytes {
-                None => write(usual)?,
-                Some(budget) => {
-                    budget::best_within(budget, qualities(format, &options), usual, &smaller(format), write)?
-                }
-            };
-            progress.check()?;
-            file.finish()
-        };
-        let (player, schedule, mut recipe) = match (self.work, &target) {
-            (JobWork::Frames(frames), _) => *frames,
-            (JobWork::Page(text), Target::File(path)) => {
-                return write_file(path, &|_, file| file.write(text.as_bytes())).map(|()| Vec::new());
+        let Self { destination, work, .. } = self;
+        let (player, schedule, mut recipe) = match work {
+            JobWork::Frames(frames) => *frames,
+            JobWork::Page(path, text) => {
+                destination.write_file(&path, progress, &|_, file| file.write(text.as_bytes()))?;
+                return Ok(Vec::new());
             }
-            (JobWork::Page(_), _) => unreachable!("a page's target is a file"),
         };
+        let Destination { ref export, ref target, format, options, size, .. } = destination;
         let given = &player.recipe().clone();
-        let context = &ExportContext::new(&export, options, player, size, progress)?;
+        let context = &ExportContext::new(export, options, player, size, progress)?;
         recipe.options = context.options;
         let (recipe, schedule) = (&recipe, &schedule);
         let (quality, movie) = (format.quality_with(&options), |quality| {
@@ -171,10 +179,12 @@ impl Job {
                 .run()?;
             }
             (Target::File(path), Writer::Still(write)) => {
-                write_file(&path, &|quality, file| write(&context.still(schedule.time(0), recipe, quality)?, file))?;
+                destination.write_file(path, progress, &|quality, file| {
+                    write(&context.still(schedule.time(0), recipe, quality)?, file)
+                })?;
             }
             (Target::File(path), Writer::Movie(write)) => {
-                write_file(&path, &|quality, file| write(&movie(quality), file))?
+                destination.write_file(path, progress, &|quality, file| write(&movie(quality), file))?
             }
             _ => {
                 let failed =

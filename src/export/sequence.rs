@@ -26,7 +26,7 @@ const CLAIM: &str = "claim";
 
 pub(super) struct Sequence<'a> {
     pub context: &'a ExportContext<'a>,
-    pub pattern: Pattern,
+    pub pattern: &'a Pattern,
     pub format: &'static Format,
     pub write: fn(&Still, &mut AtomicFile) -> Result<()>,
     pub schedule: &'a Schedule,

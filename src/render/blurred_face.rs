@@ -181,6 +181,7 @@ fn first_from<S: Simd>(place: f32x16<S>, offset: f32x16<S>) -> f32x16<S> {
 /// A bit for each pixel of a cell that has the centre of such a pixel in a box.
 #[inline(always)]
 fn pixels_in<S: Simd>(simd: S, low: Vec2, high: Vec2) -> u64 {
+    // Its groups run along each row in turn, where a cell's lanes run down each column.
     let [down, across] = cell_centres(simd);
     let first = |low: f32, centres| first_from(f32x16::splat(simd, low), centres);
     (first(low.x, across).simd_le(high.x) & first(low.y, down).simd_le(high.y)).to_bitmask()

@@ -202,37 +202,48 @@ impl SkyPass<'_> {
 
     #[inline(always)]
     fn draw<S: Simd>(&self, simd: S, band: &mut Band) {
-        let (rows, gain) = (ROWS.min(self.height - band.top as usize), self.gain);
+        let rows = ROWS.min(self.height - band.top as usize);
         // Down each strip of columns in turn, which stays in one tile for long.
-        let (mut key, mut tile, mut strip) = (u32::MAX, Tile::default(), [Lookups::default(); ROWS]);
-        for (left, row) in (0..band.width).step_by(LANES).flat_map(|left| (0..rows).map(move |row| (left, row))) {
-            if row == 0 {
-                for (row, lookups) in (band.top..).zip(&mut strip[..rows]) {
-                    *lookups = self.look_up(simd, Vec2::new(left as f32, row as f32) + 0.5, 1.0);
-                    prefetch_texels(simd, &tile, &lookups.1);
-                }
+        let (mut last, mut strip) = ((u32::MAX, Tile::default()), [Lookups::default(); ROWS]);
+        for left in (0..band.width).step_by(LANES) {
+            for (row, lookups) in (band.top..).zip(&mut strip[..rows]) {
+                *lookups = self.look_up(simd, Vec2::new(left as f32, row as f32) + 0.5, 1.0);
+                prefetch_texels(simd, &last.1, &lookups.1);
             }
-            let (keys, places, [u, v]) = &strip[row];
-            let (mut light, mut rest) = ([Vec4::ZERO; LANES], (1_u64 << LANES) - 1);
-            while rest != 0 {
-                let next = keys[rest.trailing_zeros() as usize];
-                if next != key {
-                    (key, tile) = (next, self.atlas.tile(TileId::of_key(self.texels, next)));
-                }
-                let texels = tile.get().map_or(&[][..], |texels| texels);
-                let lanes = u32x16::load_array_ref(simd, keys).simd_eq(key).to_bitmask();
-                for lane in set_bits(lanes) {
-                    let four: &[f32] =
-                        bytemuck::cast_slice(&texels[places[lane] as usize..places[lane] as usize + STRIDE + 2]);
-                    let (upper, lower) =
-                        (f32x8::from_slice(simd, &four[..8]), f32x8::from_slice(simd, &four[4 * STRIDE..]));
-                    let (left, right) = (lower - upper).mul_add(v[lane], upper).split();
-                    light[lane] = Vec4::from((right - left).mul_add(u[lane], left).to_array()) * gain;
-                }
-                rest &= !lanes;
+            for (row, lookups) in strip[..rows].iter().enumerate() {
+                let light = self.sample(simd, lookups, &mut last);
+                band.add_behind_faces(left, row, &light[..LANES.min(band.width - left)]);
             }
-            band.add_behind_faces(left, row, &light[..LANES.min(band.width - left)]);
         }
+    }
+
+    /// The light of sixteen pixels. It is handed the last tile that it read, with that tile's key.
+    #[inline(always)]
+    fn sample<S: Simd>(
+        &self,
+        simd: S,
+        (keys, places, [u, v]): &Lookups,
+        (key, tile): &mut (u32, Tile),
+    ) -> [Vec4; LANES] {
+        let (mut light, mut rest) = ([Vec4::ZERO; LANES], (1_u64 << LANES) - 1);
+        while rest != 0 {
+            let next = keys[rest.trailing_zeros() as usize];
+            if next != *key {
+                (*key, *tile) = (next, self.atlas.tile(TileId::of_key(self.texels, next)));
+            }
+            let texels = tile.get().map_or(&[][..], |texels| texels);
+            let lanes = u32x16::load_array_ref(simd, keys).simd_eq(next).to_bitmask();
+            for lane in set_bits(lanes) {
+                let four: &[f32] =
+                    bytemuck::cast_slice(&texels[places[lane] as usize..places[lane] as usize + STRIDE + 2]);
+                let (upper, lower) =
+                    (f32x8::from_slice(simd, &four[..8]), f32x8::from_slice(simd, &four[4 * STRIDE..]));
+                let (left, right) = (lower - upper).mul_add(v[lane], upper).split();
+                light[lane] = Vec4::from((right - left).mul_add(u[lane], left).to_array()) * self.gain;
+            }
+            rest &= !lanes;
+        }
+        light
     }
 }
 

@@ -52,18 +52,18 @@ impl Noise {
         let simplex = Simplex::new((seed ^ (seed >> 32)) as u32);
         // Simplex noise does not repeat, so each sample blends the eight places that must agree. Dividing by the
         // weights' length keeps the contrast even.
-        let sample = |index: usize| {
-            let place = UVec3::from([index / HELD / HELD, index / HELD % HELD, index % HELD].map(|it| it as u32));
-            let place = (place % SIDE).as_dvec3() / f64::from(SIDE);
+        let place_of = |index: u32, side: u32| UVec3::new(index / side / side, index / side % side, index % side);
+        let sample = |index: u32| {
+            let place = place_of(index, SIDE).as_dvec3() / f64::from(SIDE);
             let (sum, squares) = corners(place).fold((0.0, 0.0), |(sum, squares), (corner, weight)| {
                 let value = simplex.get(((place - corner.as_dvec3()) * CELLS + 0.37).to_array());
                 (sum + weight * value, squares + weight * weight)
             });
             (2.0 * sum / squares.sqrt()) as f32
         };
-        let mut samples = [0.0; SAMPLES];
-        samples.par_iter_mut().zip(0..SAMPLES).for_each(|(value, index)| *value = sample(index));
-        Self(samples.into())
+        let samples: Vec<_> = (0..SIDE.pow(3)).into_par_iter().map(sample).collect();
+        let held = |index: usize| (place_of(index as u32, HELD as u32) % SIDE).dot(UVec3::new(SIDE * SIDE, SIDE, 1));
+        Self(std::array::from_fn(|index| samples[held(index) as usize]).into())
     }
 
     /// The noise at a point, mostly from −1 to 1.
