@@ -65,7 +65,7 @@ impl DepthBuffer {
             for (number, faces) in (0..).step_by(LANES).zip(faces.chunks(LANES)) {
                 let planes = FacePlanes::new(simd, faces, lens, &area, first);
                 for lane in 0..faces.len() {
-                    planes.sample(simd, lane, number + lane as u32, &mut self.samples, IVec2::new(first, band.top));
+                    planes.sample(simd, lane, number + lane as u32, &mut self.samples);
                 }
             }
             let (corner, width) = (IVec2::new(first, band.top).as_vec2(), TILE.min(band.width as i32 - first));

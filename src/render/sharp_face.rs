@@ -2,37 +2,30 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{f32x4, f32x16, i32x16, prelude::*};
-use glam::{IVec2, Vec3A, Vec4};
+use fearless_simd::{f32x16, i32x16, prelude::*};
+use glam::{IVec2, Vec4};
 
+use super::cell::ROWS;
 use super::raster::BandArea;
 use super::samples::{Samples, TILE, place};
 use crate::camera::Face;
 use crate::frame::Lens;
-use crate::lanes::{Bounded, LANES, by_channel, by_lane, swizzle, whole};
+use crate::lanes::{Bounded, LANES, by_channel};
 
-/// Up to sixteen faces that are ready to be sampled. For a small face, getting so far is most of the work.
+/// A face with no more columns than this is tried at every pixel of its box.
+const NARROW: usize = 3;
+
+/// Up to sixteen faces that are ready to be sampled in one tile. For a small face, getting so far is most of the work.
 ///
-/// Each has four linear functions: how far inside each edge a place is, and how much nearer than its farthest corner.
-/// An edge is measured from the same end in both faces that share it, so no sample can fall between them.
+/// Each has four linear functions of a place in the tile: how far inside each edge it is, and the nearness there. An
+/// edge is measured from the same end in both faces that share it, so no sample can fall between them.
 pub(super) struct FacePlanes {
-    /// For x and for y: where each function is 0, and its slope.
-    origins: [[[f32; 4]; LANES]; 2],
-    slopes: [[[f32; 4]; LANES]; 2],
-    /// The nearness of that corner.
-    farthest: [f32; LANES],
+    /// Each function's value at the tile's corner, and its slopes in x and y.
+    offsets: [[f32; LANES]; 4],
+    slopes: [[[f32; LANES]; 4]; 2],
     /// The first column and row that it may touch in the tile, and the ends of those.
     firsts: [[i32; LANES]; 2],
     ends: [[i32; LANES]; 2],
-}
-
-/// One of them.
-struct Sampler<S: Simd> {
-    origins: [f32x4<S>; 2],
-    slopes: [f32x4<S>; 2],
-    /// What each function gains from a pixel's corner to its samples. The last has the least nearness too.
-    gains: [f32x16<S>; 4],
-    number: u32,
 }
 
 impl FacePlanes {
@@ -70,81 +63,90 @@ impl FacePlanes {
             origins[axis][3] = is_c_farthest.select(c[axis], is_a_farther.select(a[axis], b[axis]));
             slopes[axis][3] = turned * sign / twice_area;
             let (low, high) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]) + 1.0);
-            firsts[axis] = low.max(first[axis]).min(end[axis]).to_int::<i32x16<S>>().to_array();
-            ends[axis] = high.max(first[axis]).min(end[axis]).to_int::<i32x16<S>>().to_array();
+            firsts[axis] = (low.between(first[axis], end[axis]) - first[axis]).to_int::<i32x16<S>>().to_array();
+            ends[axis] = (high.between(first[axis], end[axis]) - first[axis]).to_int::<i32x16<S>>().to_array();
         }
-        Self {
-            origins: [by_lane(origins[0]), by_lane(origins[1])],
-            slopes: [by_lane(slopes[0]), by_lane(slopes[1])],
-            farthest: a[2].min(b[2]).min(c[2]).to_array(),
-            firsts,
-            ends,
+
+        let mut offsets = [none; 4];
+        for (function, offset) in offsets.iter_mut().enumerate() {
+            let (x, y) = (-origins[0][function] + first.x, -origins[1][function] + first.y);
+            *offset = x.mul_add(slopes[0][function], y * slopes[1][function]);
         }
+        offsets[3] += a[2].min(b[2]).min(c[2]);
+        Self { offsets: arrays(offsets), slopes: [arrays(slopes[0]), arrays(slopes[1])], firsts, ends }
     }
 
-    /// Samples one of them, which has some `number`, in the tile at a corner.
+    /// Samples one of them, which has some `number`.
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, simd: S, lane: usize, number: u32, samples: &mut [Samples], corner: IVec2) {
+    pub fn sample<S: Simd>(&self, simd: S, lane: usize, number: u32, samples: &mut [Samples]) {
         let (columns, rows) = (self.firsts[0][lane]..self.ends[0][lane], self.firsts[1][lane]..self.ends[1][lane]);
-        let (sampler, index) =
-            (self.sampler(simd, lane, number), |pixel: IVec2| (pixel - corner).dot(IVec2::new(1, TILE)) as usize);
-        if columns.len() <= 3 {
+        let (across, down) =
+            (f32x16::from_fn(simd, |sample| place(sample)[0]), f32x16::from_fn(simd, |sample| place(sample)[1]));
+        if columns.len() <= NARROW {
             // A single loop has only one end that cannot be foreseen.
             let mut pixel = IVec2::new(columns.start, rows.start);
             for _ in 0..columns.len() * rows.len() {
-                sampler.cover(pixel, &mut samples[index(pixel)]);
+                let (row, samples) =
+                    (self.in_row(lane, down + pixel.y as f32), &mut samples[(pixel.y * TILE + pixel.x) as usize]);
+                self.cover(lane, &row, across + pixel.x as f32, number, samples);
                 let is_last = pixel.x + 1 == columns.end;
                 pixel =
                     IVec2::new(select_unpredictable(is_last, columns.start, pixel.x + 1), pixel.y + i32::from(is_last));
             }
             return;
         }
-        let (origin_x, origin_y) =
-            (Vec3A::from_vec4(self.origins[0][lane].into()), Vec3A::from_vec4(self.origins[1][lane].into()));
-        let (normal_x, normal_y) =
-            (Vec3A::from_vec4(self.slopes[0][lane].into()), Vec3A::from_vec4(self.slopes[1][lane].into()));
-        let (lean, first, end) =
-            (-normal_y / normal_x, Vec3A::splat(columns.start as f32), Vec3A::splat(columns.end as f32));
+        let [lefts, rights] = self.spans(simd, lane);
         for row in rows {
-            // Where an edge crosses the row bounds the face on the left or on the right. A level edge does neither.
-            let (crossing, spread) = (origin_x + (row as f32 + 0.5 - origin_y) * lean, 0.5 * lean.abs() + 0.01);
-            let left = Vec3A::select(normal_x.cmpgt(Vec3A::ZERO), (crossing - spread).max(first).min(end), first);
-            let right = Vec3A::select(normal_x.cmplt(Vec3A::ZERO), (crossing + spread + 1.0).min(end).max(first), end);
-            let [left, right, ..] = whole(simd, Vec4::new(left.max_element(), right.min_element(), 0.0, 0.0));
-            for column in left..right {
-                sampler.cover(IVec2::new(column, row), &mut samples[index(IVec2::new(column, row))]);
+            let (left, right) = (lefts[row as usize], rights[row as usize]);
+            let (in_row, mut x) = (self.in_row(lane, down + row as f32), across + left as f32);
+            for samples in &mut samples[(row * TILE + left) as usize..(row * TILE + right) as usize] {
+                self.cover(lane, &in_row, x, number, samples);
+                x += 1.0;
             }
         }
     }
 
+    /// For each row of the tile: the first column in which a face may have a sample, and the end of those.
     #[inline(always)]
-    fn sampler<S: Simd>(&self, simd: S, lane: usize, number: u32) -> Sampler<S> {
-        let (across, down) =
-            (f32x16::from_fn(simd, |sample| place(sample)[0]), f32x16::from_fn(simd, |sample| place(sample)[1]));
-        let (slopes, mut gains) = ([self.slopes[0][lane], self.slopes[1][lane]], [across; 4]);
-        for (function, gain) in gains.iter_mut().enumerate() {
-            *gain = across.mul_add(slopes[0][function], down * slopes[1][function]);
+    fn spans<S: Simd>(&self, simd: S, lane: usize) -> [[i32; ROWS]; 2] {
+        let (first, end) =
+            (f32x16::splat(simd, self.firsts[0][lane] as f32), f32x16::splat(simd, self.ends[0][lane] as f32));
+        let (middles, mut left, mut right) =
+            (self.in_row(lane, f32x16::from_fn(simd, |row| row as f32 + 0.5)), first, end);
+        for (edge, middles) in middles.into_iter().enumerate().take(3) {
+            // Where an edge crosses a row bounds the face on the left or on the right. A level edge does neither.
+            let (slope, leeway) = (self.slopes[0][edge][lane], 0.501 * self.slopes[1][edge][lane].abs());
+            let (crossing, slope) = ((middles + leeway) * -slope.recip(), f32x16::splat(simd, slope));
+            left = slope.simd_gt(0.0).select(crossing - 0.01, first).at_least(left);
+            right = slope.simd_lt(0.0).select(crossing + 1.01, end).at_most(right);
         }
-        gains[3] += self.farthest[lane];
-        Sampler {
-            origins: [self.origins[0][lane].simd_into(simd), self.origins[1][lane].simd_into(simd)],
-            slopes: [slopes[0].simd_into(simd), slopes[1].simd_into(simd)],
-            gains,
-            number,
+        let left = left.at_most(end);
+        [left.to_int::<i32x16<S>>().to_array(), right.at_least(left).to_int::<i32x16<S>>().to_array()]
+    }
+
+    /// A face's functions on the tile's left edge.
+    #[inline(always)]
+    fn in_row<S: Simd>(&self, lane: usize, y: f32x16<S>) -> [f32x16<S>; 4] {
+        let mut values = [y; 4];
+        for (function, value) in values.iter_mut().enumerate() {
+            *value = y.mul_add(self.slopes[1][function][lane], self.offsets[function][lane]);
         }
+        values
+    }
+
+    /// Gives a face those of a pixel's samples where it is the nearest.
+    #[inline(always)]
+    fn cover<S: Simd>(&self, lane: usize, in_row: &[f32x16<S>; 4], x: f32x16<S>, number: u32, samples: &mut Samples) {
+        let mut values = *in_row;
+        for (value, slopes) in values.iter_mut().zip(&self.slopes[0]) {
+            *value = x.mul_add(slopes[lane], *value);
+        }
+        let [a, b, c, nearness] = values;
+        samples.cover(a.at_most(b).at_most(c).simd_ge(0.0), nearness, number);
     }
 }
 
-impl<S: Simd> Sampler<S> {
-    /// Gives the face those of a pixel's samples where it is the nearest.
-    #[inline(always)]
-    fn cover(&self, pixel: IVec2, samples: &mut Samples) {
-        let ([x, y], [a, b, c, near]) = (self.origins, self.gains);
-        let at_corner = (-x + pixel.x as f32).mul_add(self.slopes[0], (-y + pixel.y as f32) * self.slopes[1]);
-        let at_corner = f32x16::block_splat(at_corner);
-        let inside = (a + swizzle::<S, 0, 0>(at_corner))
-            .at_most(b + swizzle::<S, 1, 1>(at_corner))
-            .at_most(c + swizzle::<S, 2, 2>(at_corner));
-        samples.cover(inside.simd_ge(0.0), near + swizzle::<S, 3, 3>(at_corner), self.number);
-    }
+#[inline(always)]
+fn arrays<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [[f32; LANES]; 4] {
+    [a.to_array(), b.to_array(), c.to_array(), d.to_array()]
 }
