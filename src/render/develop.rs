@@ -6,8 +6,9 @@ use glam::Vec4;
 use super::band::Band;
 use super::cell::CELL;
 use super::pixel::{Channels, Dither, Pixel};
+use super::prefetch::prefetch_all;
 use crate::frame::Compositing;
-use crate::lanes::{Bounded, LANES, by_channel};
+use crate::lanes::{Bounded, LANES, by_channel, set_bits};
 use crate::parameter::shared::Blend;
 use crate::parameter::{Background, Palette};
 
@@ -32,6 +33,7 @@ const BATCH: usize = 16;
 /// Some vectors of light, and the pixels that they become.
 struct Batch<S: Simd, P> {
     simd: S,
+    ground: [f32; 3],
     channels: [[f32x16<S>; 4]; BATCH],
     dithers: [Dither; BATCH],
     pixels: [[P; LANES]; BATCH],
@@ -40,9 +42,9 @@ struct Batch<S: Simd, P> {
 impl<S: Simd, P: Pixel> Batch<S, P> {
     /// With no light.
     #[inline(always)]
-    fn new(simd: S) -> Self {
+    fn new(simd: S, ground: Vec4) -> Self {
         let (channels, dithers) = ([[f32x16::splat(simd, 0.0); 4]; BATCH], [Dither::of_row(0); BATCH]);
-        Self { simd, channels, dithers, pixels: [[P::zeroed(); LANES]; BATCH] }
+        Self { simd, ground: ground.truncate().into(), channels, dithers, pixels: [[P::zeroed(); LANES]; BATCH] }
     }
 }
 
@@ -71,7 +73,7 @@ impl Compositing {
 
     #[inline(always)]
     fn develop_rows<S: Simd, P: Pixel>(&self, simd: S, band: &mut Band, pixels: &mut [P]) {
-        let (mut batch, mut rows) = (Batch::new(simd), pixels.chunks_mut(band.width));
+        let (mut batch, mut rows) = (Batch::new(simd, self.ground()), pixels.chunks_mut(band.width));
         for (number, light) in band.rows().enumerate() {
             let Some(pixels) = rows.next() else {
                 light.fill(Vec4::ZERO);
@@ -89,6 +91,7 @@ impl Compositing {
                         by_channel(simd, |lane| rest.get(lane / CELL).unwrap_or(last)[lane % CELL]);
                     rest.fill([Vec4::ZERO; CELL]);
                 }
+                prefetch_all(simd, pixels);
                 self.finish(&mut batch, pixels.len().div_ceil(LANES));
                 pixels.copy_from_slice(&batch.pixels.as_flattened()[..pixels.len()]);
             }
@@ -98,7 +101,7 @@ impl Compositing {
     /// Only the cells that have been drawn on need any arithmetic.
     #[inline(always)]
     fn develop_cells<S: Simd, P: Pixel>(&self, simd: S, band: &mut Band, pixels: &mut [P]) {
-        let (width, height, mut batch) = (band.width, pixels.len() / band.width, Batch::new(simd));
+        let (width, height, mut batch) = (band.width, pixels.len() / band.width, Batch::new(simd, self.ground()));
         self.finish(&mut batch, 1);
         pixels.fill(batch.pixels[0][0]);
         band.drain::<BATCH>(
@@ -130,15 +133,25 @@ impl Compositing {
     /// Makes pixels of the first few vectors of a batch.
     #[inline(never)]
     fn finish<S: Simd, P: Pixel>(&self, batch: &mut Batch<S, P>, count: usize) {
-        let (ground, channels) = (self.ground(), &mut batch.channels[..count]);
+        let channels = &mut batch.channels[..count];
         batch.simd.vectorize(
             #[inline(always)]
             || {
-                for channels in &mut *channels {
-                    *channels = self.blended::<S, P>(*channels, ground);
+                self.blend::<S, P>(channels, batch.ground);
+                if !P::LINEAR {
+                    encode(channels);
                 }
-                for ((pixels, channels), dither) in batch.pixels.iter_mut().zip(channels).zip(batch.dithers) {
-                    *pixels = self.encoded(*channels, dither);
+                let vectors = batch.pixels.iter_mut().zip(channels).zip(batch.dithers);
+                if self.background == Background::Transparent {
+                    for ((pixels, &mut [red, green, blue, cover]), dither) in vectors {
+                        let mut color = [red, green, blue];
+                        let alpha = Some(self.lift::<S, P>(&mut color, cover));
+                        *pixels = P::pack(Channels { color, alpha }, dither);
+                    }
+                } else {
+                    for ((pixels, &mut [red, green, blue, _]), dither) in vectors {
+                        *pixels = P::pack(Channels { color: [red, green, blue], alpha: None }, dither);
+                    }
                 }
             },
         );
@@ -146,55 +159,46 @@ impl Compositing {
 
     /// From light to linear red, green and blue over the background, and the cover.
     #[inline(always)]
-    fn blended<S: Simd, P: Pixel>(&self, [red, green, blue, coat]: [f32x16<S>; 4], ground: Vec4) -> [f32x16<S>; 4] {
-        let mut color = [red, green, blue];
-        let mut cover = coat.at_most(1.0);
+    fn blend<S: Simd, P: Pixel>(&self, vectors: &mut [[f32x16<S>; 4]], ground: [f32; 3]) {
         match self.blend {
-            Blend::Auto | Blend::Light => {
-                if !P::LINEAR && self.warmth > 0.0 {
-                    color = warm(color, self.warmth);
+            Blend::Auto | Blend::Light if P::LINEAR => {
+                for [color @ .., cover] in vectors {
+                    *cover = cover.at_most(1.0);
+                    for (light, ground) in color.iter_mut().zip(ground) {
+                        *light += cover.mul_add(-ground, ground);
+                    }
                 }
-                let spill = (red.at_least(green).at_least(blue) - 1.0).at_least(0.0) * SPILL;
-                for (channel, light) in color.iter_mut().enumerate() {
-                    *light = if P::LINEAR {
-                        *light + cover.mul_add(-ground[channel], ground[channel])
-                    } else {
-                        tone_map(*light + spill, cover.mul_add(ground[channel], 1.0 - ground[channel]))
-                    };
+            }
+            Blend::Auto | Blend::Light => {
+                if self.warmth > 0.0 {
+                    for [color @ .., _] in &mut *vectors {
+                        *color = warm(*color, self.warmth);
+                    }
+                }
+                for [color @ .., cover] in vectors {
+                    *cover = cover.at_most(1.0);
+                    *color = tone_map(*color, *cover, ground);
                 }
             }
             Blend::Ink => {
-                for (channel, ink) in color.iter_mut().enumerate() {
-                    *ink = decay(ink.mul_add(-INK_CLARITY, coat).at_least(0.0) * INK_DENSITY) * ground[channel];
+                for [color @ .., coat] in vectors {
+                    for (ink, ground) in color.iter_mut().zip(ground) {
+                        *ink = decay(ink.mul_add(-INK_CLARITY, *coat).at_least(0.0) * INK_DENSITY) * ground;
+                    }
+                    *coat = coat.at_most(1.0);
                 }
             }
             Blend::Flat => {
-                cover = (coat * FLAT_SLACK).at_most(1.0);
-                let share = cover / coat.at_least(1e-12);
-                for (channel, paint) in color.iter_mut().enumerate() {
-                    *paint = paint.mul_add(share, cover.mul_add(-ground[channel], ground[channel])).at_most(1.0);
+                for [color @ .., coat] in vectors {
+                    let cover = (*coat * FLAT_SLACK).at_most(1.0);
+                    let share = cover / coat.at_least(1e-12);
+                    for (paint, ground) in color.iter_mut().zip(ground) {
+                        *paint = paint.mul_add(share, cover.mul_add(-ground, ground)).at_most(1.0);
+                    }
+                    *coat = cover;
                 }
             }
         }
-
-        [color[0], color[1], color[2], cover]
-    }
-
-    #[inline(always)]
-    fn encoded<S: Simd, P: Pixel>(&self, [red, green, blue, cover]: [f32x16<S>; 4], dither: Dither) -> [P; 16] {
-        let mut color = match P::LINEAR {
-            true => [red, green, blue],
-            // Most of a starry sky is on the straight part of the curve.
-            false if red.at_least(green).at_least(blue).simd_le(TOE).all_true() => {
-                [red * SLOPE, green * SLOPE, blue * SLOPE]
-            }
-            false => [srgb(red), srgb(green), srgb(blue)],
-        };
-        let alpha = match self.background {
-            Background::Color(_) => f32x16::splat(cover.simd, 1.0),
-            Background::Transparent => self.lift::<S, P>(&mut color, cover),
-        };
-        P::pack(Channels([color[0], color[1], color[2], alpha]), dither)
     }
 
     /// Removes the background from a colour, and returns the least alpha that composites to that colour again.
@@ -227,12 +231,17 @@ fn warm<S: Simd>([red, green, blue]: [f32x16<S>; 3], warmth: f32) -> [f32x16<S>;
     [moved.mul_add(0.7, red), green - moved, blue.mul_add(-shift, blue)]
 }
 
-/// 1 − 1/(1 + x/2)², screened over a background that is some way below white. It is linear in the shadows, and its long
-/// shoulder keeps detail in a galaxy's core.
+/// 1 − 4/(2 + x)², screened over what faces leave of the background. It is linear in the shadows, and its long shoulder
+/// keeps detail in a galaxy's core.
 #[inline(always)]
-fn tone_map<S: Simd>(light: f32x16<S>, room: f32x16<S>) -> f32x16<S> {
-    let root = light.mul_add(0.5, 1.0);
-    f32x16::splat(light.simd, 1.0) - room / (root * root)
+fn tone_map<S: Simd>(mut color: [f32x16<S>; 3], cover: f32x16<S>, ground: [f32; 3]) -> [f32x16<S>; 3] {
+    let excess = color[0].at_least(color[1]).at_least(color[2].at_least(1.0)) - 1.0;
+    let raised = excess.mul_add(SPILL, 2.0);
+    for (light, ground) in color.iter_mut().zip(ground) {
+        let (root, room) = (*light + raised, cover.mul_add(4.0 * ground, 4.0 - 4.0 * ground));
+        *light = f32x16::splat(cover.simd, 1.0) - room / (root * root);
+    }
+    color
 }
 
 /// Nearly e to the minus something: (1 − x/8)⁸, which reaches 0.
@@ -242,6 +251,26 @@ fn decay<S: Simd>(amount: f32x16<S>) -> f32x16<S> {
     let square = root * root;
     let fourth = square * square;
     fourth * fourth
+}
+
+/// From linear colours to sRGB.
+#[inline(always)]
+fn encode<S: Simd>(vectors: &mut [[f32x16<S>; 4]]) {
+    // Most of a starry sky is on the straight part of the curve. A branch for each vector could not be foreseen.
+    let mut curved = 0;
+    for (number, [red, green, blue, _]) in vectors.iter().enumerate() {
+        curved |= u64::from(red.at_least(*green).at_least(*blue).simd_gt(TOE).any_true()) << number;
+    }
+    for number in set_bits(curved) {
+        for channel in &mut vectors[number][..3] {
+            *channel = srgb(*channel);
+        }
+    }
+    for number in set_bits(!curved & ((1 << vectors.len()) - 1)) {
+        for channel in &mut vectors[number][..3] {
+            *channel *= SLOPE;
+        }
+    }
 }
 
 /// The sRGB curve, within a level of sixteen bits. Its power is a minimax ratio of polynomials, since one division takes

@@ -6,8 +6,19 @@ use glam::IVec2;
 
 use crate::lanes::{Bounded, by_lane};
 
-/// Red, green, blue and alpha for sixteen pixels.
-pub struct Channels<S: Simd>(pub(super) [f32x16<S>; 4]);
+/// Red, green and blue for sixteen pixels, and their alpha unless they are opaque.
+pub struct Channels<S: Simd> {
+    pub(super) color: [f32x16<S>; 3],
+    pub(super) alpha: Option<f32x16<S>>,
+}
+
+impl<S: Simd> Channels<S> {
+    #[inline(always)]
+    fn all(self) -> [f32x16<S>; 4] {
+        let [red, green, blue] = self.color;
+        [red, green, blue, self.alpha.unwrap_or(f32x16::splat(red.simd, 1.0))]
+    }
+}
 
 /// A finished pixel: red, green, blue and alpha.
 ///
@@ -62,25 +73,28 @@ const fn thresholds(width: usize) -> [[f32; 16]; 16] {
 
 impl Pack for [u8; 4] {
     #[inline(always)]
-    fn pack<S: Simd>(Channels(channels): Channels<S>, dither: Dither) -> [Self; 16] {
-        let simd = channels[0].simd;
-        let dither = f32x16::load_array_ref(simd, dither.0);
-        // Adding this rounds a level and leaves it in the low byte, which is quicker than a cast in WebAssembly.
-        const SHIFT: f32 = (3 << 22) as f32;
-        let mut packed = u32x16::splat(simd, 0);
-        for (byte, channel) in (0..).zip(channels) {
-            let level = channel.mul_add(255.0, dither - 0.5).between(0.0, 255.0) + SHIFT;
-            packed |= (level.to_bits() & 0xff) << (8 * byte);
-        }
+    fn pack<S: Simd>(Channels { color: [red, green, blue], alpha }: Channels<S>, dither: Dither) -> [Self; 16] {
+        let dither = f32x16::load_array_ref(red.simd, dither.0);
+        let alpha = match alpha {
+            Some(alpha) => byte(alpha, dither) << 16,
+            None => u32x16::splat(red.simd, 0xff << 24),
+        };
+        let packed = byte(red, dither) >> 8 | byte(green, dither) | byte(blue, dither) << 8 | alpha;
         bytemuck::cast(packed.to_array().map(u32::to_le))
     }
 }
 
+/// A level, in the second byte. Adding 2¹⁵ leaves it there, which is quicker than a cast in WebAssembly.
+#[inline(always)]
+fn byte<S: Simd>(channel: f32x16<S>, dither: f32x16<S>) -> u32x16<S> {
+    channel.between(0.0, 1.0).mul_add(255.0, dither + 32_768.0).to_bits() & 0xff00
+}
+
 impl Pack for [u16; 4] {
     #[inline(always)]
-    fn pack<S: Simd>(Channels(channels): Channels<S>, _: Dither) -> [Self; 16] {
+    fn pack<S: Simd>(channels: Channels<S>, _: Dither) -> [Self; 16] {
         let mut pixels = [[0; 4]; 16];
-        for (place, channel) in channels.into_iter().enumerate() {
+        for (place, channel) in channels.all().into_iter().enumerate() {
             let levels = channel.mul_add(65_535.0, 0.5).min(65_535.0).to_int::<i32x16<S>>();
             pixels.iter_mut().zip(levels.to_array()).for_each(|(pixel, level)| pixel[place] = level as u16);
         }
@@ -92,8 +106,8 @@ impl Pack for [f32; 4] {
     const LINEAR: bool = true;
 
     #[inline(always)]
-    fn pack<S: Simd>(Channels(channels): Channels<S>, _: Dither) -> [Self; 16] {
-        by_lane(channels)
+    fn pack<S: Simd>(channels: Channels<S>, _: Dither) -> [Self; 16] {
+        by_lane(channels.all())
     }
 }
 
@@ -103,7 +117,10 @@ pub(super) fn pack_row<P: Pixel>(colors: &[[f32; 4]]) -> Vec<P> {
     let pack = |colors: &[[f32; 4]]| {
         let channel =
             |channel: usize| std::array::from_fn(|lane| colors.get(lane).map_or(0.0, |color| color[channel].max(0.0)));
-        fearless_simd::dispatch!(fearless_simd::Level::new(), simd => P::pack(Channels([0, 1, 2, 3].map(|it| f32x16::load_array(simd, channel(it)))), Dither::of_row(0)))
+        fearless_simd::dispatch!(fearless_simd::Level::new(), simd => {
+            let [color @ .., alpha] = [0, 1, 2, 3].map(|it| f32x16::load_array(simd, channel(it)));
+            P::pack(Channels { color, alpha: Some(alpha) }, Dither::of_row(0))
+        })
     };
     colors.chunks(16).flat_map(pack).take(colors.len()).collect()
 }
