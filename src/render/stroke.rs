@@ -29,6 +29,12 @@ pub(super) fn bounds(stroke @ Stroke { ends: [from, to], .. }: &Stroke) -> [Vec2
     [from.at.min(to.at) - reach, from.at.max(to.at) + reach]
 }
 
+/// Whether its two cuts leave nothing between them. In a fine mesh, most edges that run between two lines are such.
+#[inline(always)]
+pub(super) fn is_cut_away(Stroke { ends: [from, to], cuts: [first, last], .. }: &Stroke) -> bool {
+    first.normal == -last.normal && first.normal.dot(to.at - from.at) <= first.inset + last.inset
+}
+
 /// A stroke with round caps, which has the light that a dot would have at rest.
 #[inline(always)]
 pub(super) fn capsule(dot: Dot, from: Vec2) -> Stroke {

@@ -10,7 +10,7 @@ use super::blurred_face::BlurredFace;
 use super::levels::{FILMS, GLOW, LEVELS, Levels};
 use super::smear::Smear;
 use super::spot::Spot;
-use super::{dot, glow_marks, spikes};
+use super::{dot, glow_marks, spikes, stroke};
 use crate::camera::{Dot, Marks, Stroke, Viewport};
 use crate::frame::{Frame, FrameLayer, Lens, Slice, Substance};
 use crate::lanes::Bounded;
@@ -145,6 +145,7 @@ impl<'a> Optics<'a> {
         for stroke in &marks.strokes {
             self.stroke(stroke, films);
         }
+        films[0].sharp.strokes.retain(|stroke| !stroke::is_cut_away(stroke));
         self.faces(marks, films);
         if let ([picture, .., glow], true) = (&mut *films, self.has_glow) {
             glow.sharp.squares.extend(picture.sharp.squares.iter().map(|square| self.on(GLOW, square, 1.0)));
