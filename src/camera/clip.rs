@@ -9,7 +9,7 @@ impl Projector {
     /// `to`, or the place where the way there from a dot in front crosses the near plane.
     #[inline(always)]
     pub(super) fn in_front(&self, from: &Dot, to: &Dot) -> Dot {
-        if to.z >= self.lens.near() { *to } else { self.on_near_plane(from, to) }
+        if to.z >= self.lens.near() { *to } else { self.on_near_plane(*from, *to) }
     }
 
     /// From a corner of a line or a face to where it was. One that has been behind the eye is left sharp.
@@ -23,8 +23,9 @@ impl Projector {
         }
     }
 
+    /// References would keep its callers' dots out of registers.
     #[cold]
-    fn on_near_plane(&self, from: &Dot, to: &Dot) -> Dot {
+    fn on_near_plane(&self, from: Dot, to: Dot) -> Dot {
         let (z, centre) = (self.lens.near(), self.viewport.centre);
         let share = (z - from.z) / (to.z - from.z);
         // What is behind the plane was projected as if on it. Bring the other end there too, where lines are straight.

@@ -35,11 +35,13 @@ struct Side<S: Simd> {
 impl BlurredFace {
     #[inline(always)]
     pub fn bounds(&self) -> [Vec2; 2] {
-        (0..3).fold([Vec2::MAX, Vec2::MIN], |[low, high], corner| {
+        let [mut low, mut high] = [Vec2::MAX, Vec2::MIN];
+        for corner in 0..3 {
             let (now, reach) = (self.face.corners[corner], self.blur[corner].abs() + 0.5);
             let earlier = now + self.motion[corner];
-            [low.min(now.min(earlier) - reach), high.max(now.max(earlier) + reach)]
-        })
+            (low, high) = (low.min(now.min(earlier) - reach), high.max(now.max(earlier) + reach));
+        }
+        [low, high]
     }
 
     /// The same from a tile's corner, with its nearness in the place of its z. What follows needs that form.
