@@ -50,6 +50,25 @@ fn every_mark_keeps_its_light_when_it_is_blurred_or_soft() {
 }
 
 #[test]
+fn a_trail_of_any_length_is_spread_by_the_disc_of_the_lens() {
+    let folder = Folder::new();
+    let dot = format!("{} radius=3 metering=false focus=540", folder.points(&[[0.0; 3]]));
+    // From one dot, through several, to a smear.
+    for length in [4.0, 10.0, 25.0, 44.0, 120.0] {
+        let trail_alone = |aperture: f64| {
+            let line = format!("{dot} offset_x='{length} (time - 1)' aperture={aperture}");
+            let [with, without] = [1, 0].map(|trail| film(&mut play(&format!("{line} trail={trail}")), 1.0, SIZE));
+            moments(&with.iter().zip(without).map(|(with, without)| with - without).collect::<Vec<_>>(), 1080)
+        };
+        // Its width and its light both fall evenly to nothing, and a disc of radius 20 has a variance of 100.
+        let (sharp, blurred) = (trail_alone(0.0), trail_alone(40.0));
+        assert_near(blurred.light / sharp.light, 1.0, 0.1);
+        assert_near(blurred.centre.x - 540.0, -length / 4.0, 0.1 * length + 1.0);
+        assert_near(blurred.variance.y, 100.0, 8.0);
+    }
+}
+
+#[test]
 fn a_line_is_blurred_to_a_semicircle_and_a_face_over_its_edge() {
     let folder = Folder::new();
     let line = folder.model("v -400 0 0; v 400 0 0; l 1 2");

@@ -1,12 +1,18 @@
 //! Lines, through the lens and the shutter.
 
+use std::f32::consts::PI;
+
 use glam::{FloatExt, Vec2};
 
-use super::{Optics, SPREAD, Splats};
+use super::{ENLARGING, Optics, SPREAD, Splats};
 use crate::camera::{Dot, Stroke};
 use crate::render::glow_marks;
 use crate::render::levels::{FILMS, GLOW};
 use crate::render::smear::{Smear, SmearEnd};
+
+/// The dots that stand for a trail are at most this share of their blur apart, and at most so many.
+const SPACING: f32 = 0.4;
+const MOST_DOTS: f32 = 6.0;
 
 impl Optics<'_> {
     #[inline(always)]
@@ -25,7 +31,32 @@ impl Optics<'_> {
         if shares != [1.0; 2] {
             films[0].sharp.strokes.push(Stroke { ends: part([1.0 - shares[0], 1.0 - shares[1]]), ..*stroke });
         }
-        self.smear(part(shares), motion, films);
+        let long = if self.has_lines { 1.0 } else { self.short_trail(&part(shares), films) };
+        if long > 0.0 {
+            self.smear(part([shares[0] * long, shares[1] * long]), motion, films);
+        }
+    }
+
+    /// A piece of trail that is not much longer than its blur is a few dots, which cost far less than a smear. Returns
+    /// the share of its light that is left for one.
+    fn short_trail(&self, [from, to]: &[Dot; 2], films: &mut [Splats; FILMS]) -> f32 {
+        let (blurs, length) = ([self.blur(from.z), self.blur(to.z)], from.at.distance(to.at));
+        let least = if blurs[0] * blurs[1] > 0.0 { blurs[0].abs().min(blurs[1].abs()) } else { return 1.0 };
+        let steps = length.max((blurs[0] - blurs[1]).abs()) / (SPACING * least);
+        let long = (steps - (MOST_DOTS - 1.0)).clamp(0.0, 1.0);
+        if long < 1.0 {
+            let step = steps.ceil().recip();
+            // Its width and its colour change together, so the mean of their product is more than that in the middle.
+            let excess = (to.color - from.color) * ((to.radius - from.radius) * step * step / 12.0);
+            for number in 0..steps.ceil() as u32 {
+                let share = (number as f32 + 0.5) * step;
+                let (radius, z) = (from.radius.lerp(to.radius, share), self.lens.z_between(from.z, to.z, share));
+                let light = (from.color.lerp(to.color, share) * radius + excess) * (2.0 * length * step * (1.0 - long));
+                let dot = Dot { at: from.at.lerp(to.at, share), radius, z, color: light / (PI * radius * radius) };
+                self.dot(&dot, blurs[0].lerp(blurs[1], share).abs(), films);
+            }
+        }
+        long
     }
 
     /// Cuts a line into pieces in each of which the blur changes evenly.
@@ -50,18 +81,18 @@ impl Optics<'_> {
             let width = blur.max(motion.dot(across).abs() / 2.0).max(1e-6);
             // A line's blur is rounded, not flat, so it tolerates more than a dot's.
             let faint = self.tolerance(width, width / (dot.color.truncate().max_element() * dot.radius));
-            (0.6 * faint).max(0.25 * blur * self.leniency)
+            faint.max(0.25 * blur * self.leniency)
         };
         let mut last = end(0);
         for piece in 1..=count as u32 {
             let ends = [last, end(piece)];
             self.levels.share_out(tolerance(&ends[0]).min(tolerance(&ends[1])), SPREAD, self.drawn, |level, share| {
                 for film in [level].into_iter().chain((level == 0 && self.has_glow).then_some(GLOW)) {
-                    let factor = self.mappings[film].0;
+                    let (factor, enlarging) = (self.mappings[film].0, if level == 0 { 0.0 } else { ENLARGING });
                     let on_film = |SmearEnd { dot, motion, blur, softening }| SmearEnd {
                         dot: self.on(film, &dot, share),
                         motion: motion * factor,
-                        blur: blur * factor,
+                        blur: ((blur * factor).powi(2) - enlarging).max(0.0).sqrt(),
                         softening: softening * factor,
                     };
                     let ends = [on_film(ends[0]), on_film(ends[1])];

@@ -66,6 +66,8 @@ pub(super) struct Optics<'a> {
     spikes: f32,
     is_gas: bool,
     is_moving: bool,
+    /// If not, its strokes are trails.
+    has_lines: bool,
     slice: Slice,
     /// The blur of a point at a scale is this times that, plus the second.
     defocus: [f32; 2],
@@ -104,6 +106,7 @@ impl<'a> Optics<'a> {
             spikes: if is_gas { 0.0 } else { frame.compositing.spikes },
             is_gas,
             is_moving: layer.opened.is_some(),
+            has_lines: layer.look.style.has_lines(),
             slice: layer.slice,
             defocus: [(lens.blur(1.0) - lens.blur(0.0)) * unit, lens.blur(0.0) * unit],
             faint: if is_field { FAINT } else { FAINT.lerp(FAINT_IN_A_SHAPE, density) },
