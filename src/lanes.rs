@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Range};
 
-use fearless_simd::{f32x4, f32x16, i32x4, i32x16, mask32x16, prelude::*, u8x64, u32x16};
+use fearless_simd::{f32x4, f32x8, f32x16, i32x4, i32x16, mask32x16, prelude::*, u8x64, u32x16};
 use glam::{Affine3A, Vec2, Vec4};
 
 pub(crate) const LANES: usize = 16;
@@ -57,13 +57,19 @@ fn by_fours<S: Simd>(a: f32x16<S>, b: f32x16<S>, take: impl Fn(Vec4, Vec4) -> Ve
 
 /// One number or sixteen, so that a formula is written once for both.
 pub(crate) trait Real:
-    Bounded<f32> + Neg<Output = Self> + Add<Output = Self> + Mul<f32, Output = Self> + Div<Output = Self>
+    Bounded<f32>
+    + Neg<Output = Self>
+    + Add<Output = Self>
+    + Mul<Output = Self>
+    + Mul<f32, Output = Self>
+    + Div<Output = Self>
 {
     /// A constant, in the same form as this.
     fn constant(self, value: f32) -> Self;
     fn times_plus(self, factor: Self, term: f32) -> Self;
     fn power_of_two(self) -> Self;
     fn magnitude(self) -> Self;
+    fn root(self) -> Self;
 }
 
 macro_rules! real {
@@ -87,6 +93,11 @@ macro_rules! real {
             #[inline(always)]
             fn magnitude(self) -> Self {
                 self.abs()
+            }
+
+            #[inline(always)]
+            fn root(self) -> Self {
+                self.sqrt()
             }
         }
     };
@@ -151,6 +162,15 @@ pub(crate) fn swizzle<S: Simd, const EVEN: usize, const ODD: usize>(blocks: f32x
         bytes
     };
     blocks.swizzle_dyn_within_blocks(u8x64::load_array(blocks.simd, bytes))
+}
+
+/// The colour at some shares of the way across and down from the first pixel of a grid to its neighbours.
+#[inline(always)]
+pub(crate) fn bilinear<S: Simd>(simd: S, pixels: &[Vec4], stride: usize, across: f32, down: f32) -> Vec4 {
+    let four: &[f32] = bytemuck::cast_slice(&pixels[..stride + 2]);
+    let (upper, lower) = (f32x8::from_slice(simd, &four[..8]), f32x8::from_slice(simd, &four[4 * stride..]));
+    let (left, right) = (lower - upper).mul_add(down, upper).split();
+    (right - left).mul_add(across, left).to_array().into()
 }
 
 /// The whole parts of four numbers. This is one instruction, where a cast is several for each.

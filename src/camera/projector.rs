@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::lens::LARGEST_SCALE;
 use super::marks::{Dot, FRINGE};
-use super::sphere::SphereMap;
+use super::sphere::{SphereMap, stereographic};
 use super::viewport::Viewport;
 use crate::frame::Lens;
 use crate::lanes::{LANES, Positions, Real};
@@ -62,28 +62,45 @@ impl Projector {
     }
 
     #[inline(never)]
-    fn all_on_map<S: Simd>(&self, map: SphereMap, [x, y, z]: &Positions<S>) -> Projected<f32x16<S>> {
-        let (simd, [x, y, z], mut rows) = (x.simd, [x.to_array(), y.to_array(), z.to_array()], [[0.0; LANES]; 4]);
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for lane in 0..LANES {
-                    let Projected { x, y, z, radius } = self.on_map(map, Vec3::new(x[lane], y[lane], z[lane]));
-                    [rows[0][lane], rows[1][lane], rows[2][lane], rows[3][lane]] = [x, y, z, radius];
-                }
-            },
-        );
-        let [x, y, z, radius] = rows.map(|row| f32x16::load_array(simd, row));
-        Projected { x, y, z, radius }
+    fn all_on_map<S: Simd>(&self, map: SphereMap, points: &Positions<S>) -> Projected<f32x16<S>> {
+        let simd = points[0].simd;
+        if let SphereMap::Stereographic { .. } = map {
+            return simd.vectorize(
+                #[inline(always)]
+                || {
+                    self.on_sphere(
+                        *points,
+                        #[inline(always)]
+                        |direction| stereographic(direction),
+                    )
+                },
+            );
+        }
+        // Only a plot or a list of marks is made on the other maps.
+        let lanes: [_; LANES] = std::array::from_fn(|lane| self.on_map(map, points.map(|axis| axis[lane]).into()));
+        let row = |of: fn(&Projected<f32>) -> f32| f32x16::load_array(simd, lanes.each_ref().map(of));
+        Projected { x: row(|it| it.x), y: row(|it| it.y), z: row(|it| it.z), radius: row(|it| it.radius) }
     }
 
-    #[inline(always)]
     fn on_map(&self, map: SphereMap, point: Vec3) -> Projected<f32> {
-        let from_eye = point + Vec3::Z * self.lens.fov;
-        let distance = from_eye.length().max(1e-9);
-        let (Vec2 { x, y }, factor) = self.viewport.pixel(map, from_eye * distance.recip());
-        let scale = if self.shrinks { (self.lens.fov / distance).min(LARGEST_SCALE) } else { 1.0 };
-        Projected { x, y, z: distance - self.lens.fov, radius: scale * factor * (self.viewport.unit * self.radius) }
+        self.on_sphere(point.into(), |direction| Vec3::from(map.place(direction.into())).into())
+    }
+
+    /// For a unit vector, `place` gives a map's x and y, and the factor on the size of a mark there.
+    #[inline(always)]
+    fn on_sphere<T: Real>(&self, [x, y, z]: [T; 3], place: impl Fn([T; 3]) -> [T; 3]) -> Projected<T> {
+        let (Viewport { unit, centre, focal, .. }, fov) = (self.viewport, z.constant(self.lens.fov));
+        let ahead = z + fov;
+        let distance = (x * x + y * y + ahead * ahead).root().at_least(1e-9);
+        let nearness = z.constant(1.0) / distance;
+        let [x, y, factor] = place([x * nearness, y * nearness, ahead * nearness]);
+        let scale = if self.shrinks { (fov * nearness).at_most(LARGEST_SCALE) } else { z.constant(1.0) };
+        Projected {
+            x: x.times_plus(z.constant(focal), centre.x),
+            y: y.times_plus(z.constant(-focal), centre.y),
+            z: distance + -fov,
+            radius: scale * factor * (unit * self.radius),
+        }
     }
 
     /// The mark at a share of the way in space between two. At a half, their order does not change a bit of it.

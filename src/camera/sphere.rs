@@ -4,10 +4,14 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec2, Vec3};
 
+use crate::lanes::Real;
+
 /// What is behind a dome is put this many times as far out, where no frame has it.
 const BEYOND: f32 = 1000.0;
 /// The most that a mark is magnified, far beyond the edge of a chart.
 const LARGEST: f32 = 4.0;
+/// The point straight behind needs some side to be on.
+const ASIDE: f32 = 1e-9;
 
 /// +z is in the middle, and y is up.
 #[derive(Clone, Copy, Debug)]
@@ -24,18 +28,15 @@ impl SphereMap {
     /// The place of a unit vector, in focal lengths, and the factor on the size of a mark there.
     #[inline(always)]
     pub fn place(self, Vec3 { x, y, z }: Vec3) -> (Vec2, f32) {
-        // The point straight behind needs some side to be on.
-        let across = Vec2::new(x + 1e-9, y);
         match self {
             Self::Equirectangular { stretch } => (Vec2::new(x.atan2(z), y.atan2(x.hypot(z)) * stretch), 1.0),
             Self::Fisheye => {
+                let across = Vec2::new(x + ASIDE, y);
                 (across.normalize_or_zero() * across.length().atan2(z) * if z < 0.0 { BEYOND } else { 1.0 }, 1.0)
             }
             Self::Stereographic { .. } => {
-                // The two are equal, and in neither does anything cancel.
-                let (above, below) = if z > 0.0 { (1.0, 1.0 + z) } else { (1.0 - z, across.length_squared()) };
-                let factor = 2.0 * above / below;
-                (across * factor, factor.min(LARGEST))
+                let [x, y, factor] = stereographic([x, y, z]);
+                (Vec2::new(x, y), factor)
             }
         }
     }
@@ -62,6 +63,16 @@ impl SphereMap {
             false => (Self::Equirectangular { stretch: 2.0 * size.y / size.x }, size.x / 2.0 / PI),
         }
     }
+}
+
+/// [`SphereMap::place`] on a chart, for one unit vector or sixteen.
+#[inline(always)]
+pub(super) fn stereographic<T: Real>([x, y, z]: [T; 3]) -> [T; 3] {
+    let x = x + x.constant(ASIDE);
+    // This is 1 + z, in a form in which nothing cancels.
+    let below = (x * x + y * y) / (z.magnitude() + z.constant(1.0)) + (z + z.magnitude());
+    let factor = z.constant(2.0) / below;
+    [x * factor, y * factor, factor.at_most(LARGEST)]
 }
 
 #[cfg(test)]

@@ -139,8 +139,8 @@ impl Band {
     pub fn add(&mut self, light: &[[f32; 4]]) {
         self.set_full();
         let light = light.chunks(self.width);
-        for (pixel, light) in self.rows().zip(light).flat_map(|(row, light)| row.iter_mut().zip(light)) {
-            *pixel += Vec4::from(*light);
+        for (row, light) in self.rows().zip(light) {
+            row.iter_mut().zip(light).for_each(|(pixel, light)| *pixel += Vec4::from(*light));
         }
     }
 

@@ -14,7 +14,7 @@ use super::cell::ROWS;
 use super::pixel::Pixel;
 use crate::camera::{Camera, SphereMap, Viewport};
 use crate::frame::Frame;
-use crate::lanes::{LANES, by_lane, ease, transform};
+use crate::lanes::{LANES, bilinear, by_lane, ease, transform};
 use crate::parallel::*;
 use crate::scene::rotation;
 
@@ -181,8 +181,7 @@ impl<'a> Strip<'a> {
                 by_lane([line.mul_add(side as f32, column), u - column, v - v.floor(), is_ours.select(weight, none)]);
             for (pixel, [first, u, v, weight]) in pixels[across * LANES..].iter_mut().zip(samples) {
                 if weight > 0.0 {
-                    let four = &piece.light[first as i32 as usize..][..side + 2];
-                    *pixel += four[0].lerp(four[1], u).lerp(four[side].lerp(four[side + 1], u), v) * weight;
+                    *pixel += bilinear(simd, &piece.light[first as i32 as usize..], side, u, v) * weight;
                 }
             }
         }

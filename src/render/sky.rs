@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::{Level, Simd, dispatch, f32x16, i32x16, prelude::*, u32x16};
 use glam::{Affine3A, Vec2, Vec4};
 
 use super::band::Band;
@@ -13,7 +13,7 @@ use super::levels::{LEVELS, Levels};
 use super::prefetch::prefetch_later;
 use super::sky_tile::{SIDE, STRIDE, SkyPaint, TileId};
 use crate::camera::Camera;
-use crate::lanes::{Bounded, LANES, set_bits, transform};
+use crate::lanes::{Bounded, LANES, bilinear, set_bits, transform};
 use crate::sync::lock;
 
 /// The pixels in a texel in the middle of the view, at most.
@@ -234,12 +234,7 @@ impl SkyPass<'_> {
             let texels = tile.get().map_or(&[][..], |texels| texels);
             let lanes = u32x16::load_array_ref(simd, keys).simd_eq(next).to_bitmask();
             for lane in set_bits(lanes) {
-                let four: &[f32] =
-                    bytemuck::cast_slice(&texels[places[lane] as usize..places[lane] as usize + STRIDE + 2]);
-                let (upper, lower) =
-                    (f32x8::from_slice(simd, &four[..8]), f32x8::from_slice(simd, &four[4 * STRIDE..]));
-                let (left, right) = (lower - upper).mul_add(v[lane], upper).split();
-                light[lane] = Vec4::from((right - left).mul_add(u[lane], left).to_array()) * self.gain;
+                light[lane] = bilinear(simd, &texels[places[lane] as usize..], STRIDE, u[lane], v[lane]) * self.gain;
             }
             rest &= !lanes;
         }
