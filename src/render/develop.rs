@@ -170,14 +170,16 @@ impl Compositing {
                 }
             }
             Blend::Auto | Blend::Light => {
-                if self.warmth > 0.0 {
-                    for [color @ .., _] in &mut *vectors {
-                        *color = warm(*color, self.warmth);
-                    }
+                for [color @ .., _] in &mut *vectors {
+                    let spill = (color[0].at_least(color[1]).at_least(color[2].at_least(1.0)) - 1.0) * SPILL;
+                    let [red, green, blue] = if self.warmth > 0.0 { warm(*color, self.warmth) } else { *color };
+                    *color = [red + spill, green + spill, blue + spill];
                 }
                 for [color @ .., cover] in vectors {
                     *cover = cover.at_most(1.0);
-                    *color = tone_map(*color, *cover, ground);
+                    for (light, ground) in color.iter_mut().zip(ground) {
+                        *light = tone_map(*light, *cover, ground);
+                    }
                 }
             }
             Blend::Ink => {
@@ -234,14 +236,9 @@ fn warm<S: Simd>([red, green, blue]: [f32x16<S>; 3], warmth: f32) -> [f32x16<S>;
 /// 1 − 4/(2 + x)², screened over what faces leave of the background. It is linear in the shadows, and its long shoulder
 /// keeps detail in a galaxy's core.
 #[inline(always)]
-fn tone_map<S: Simd>(mut color: [f32x16<S>; 3], cover: f32x16<S>, ground: [f32; 3]) -> [f32x16<S>; 3] {
-    let excess = color[0].at_least(color[1]).at_least(color[2].at_least(1.0)) - 1.0;
-    let raised = excess.mul_add(SPILL, 2.0);
-    for (light, ground) in color.iter_mut().zip(ground) {
-        let (root, room) = (*light + raised, cover.mul_add(4.0 * ground, 4.0 - 4.0 * ground));
-        *light = f32x16::splat(cover.simd, 1.0) - room / (root * root);
-    }
-    color
+fn tone_map<S: Simd>(light: f32x16<S>, cover: f32x16<S>, ground: f32) -> f32x16<S> {
+    let (root, room) = (light + 2.0, cover.mul_add(4.0 * ground, 4.0 - 4.0 * ground));
+    f32x16::splat(light.simd, 1.0) - room / (root * root)
 }
 
 /// Nearly e to the minus something: (1 − x/8)⁸, which reaches 0.

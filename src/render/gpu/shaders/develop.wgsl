@@ -54,8 +54,7 @@ fn developed(light: vec4f) -> vec4f {
     } else if is_linear {
         color += ground * (1.0 - cover);
     } else {
-        color = warm(color);
-        color = mix(ground * (1.0 - cover), vec3f(1.0), tone_map(color + max(largest(color) - 1.0, 0.0) * SPILL));
+        color = mix(ground * (1.0 - cover), vec3f(1.0), tone_map(warm(color) + max(largest(color) - 1.0, 0.0) * SPILL));
     }
     color = select(srgb(color), color, is_linear);
     if settings.is_transparent == 0u {
