@@ -26,6 +26,8 @@ pub fn frames() {
         "solid style=solid scale=4",
         "heart aperture=300",
         "heart spin=2 shutter=0.05",
+        "heart trail=0.3",
+        "starfield projection=fisheye",
         "orchid aperture=40 shutter=0.05",
         "urchin aperture=30",
         "sky yaw='360 phase'",
