@@ -23,12 +23,12 @@ pub(crate) struct Track {
 
 impl Track {
     /// The unbroken stretch around a share of a lap, in laps. It has no ends if the track has none.
-    #[inline]
+    #[inline(always)]
     pub fn stretch(&self, own: &Points, share: f64) -> Range<f64> {
         if self.is_closed && self.breaks.is_empty() {
             return f64::MIN..f64::MAX;
         }
-        let steps = self.steps(own) as f64;
+        let steps = f64::from(self.steps(own));
         let next = self.breaks.partition_point(|&point| f64::from(point) <= share * steps);
         let start = next.checked_sub(1).map_or(0.0, |last| f64::from(self.breaks[last]) / steps);
         start..self.breaks.get(next).map_or(1.0, |&point| f64::from(point - 1) / steps)
@@ -39,23 +39,23 @@ impl Track {
     }
 
     /// Those that it runs through. `own` are the geometry's.
-    #[inline]
+    #[inline(always)]
     pub fn points<'a>(&'a self, own: &'a Points) -> &'a Points {
         self.fine.as_ref().unwrap_or(own)
     }
 
     /// The point at some laps.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, own: &Points, laps: f64) -> Vec3 {
         let (points, steps) = (self.points(own), self.steps(own));
-        let place = if self.is_closed { laps - laps.floor() } else { laps } * steps as f64;
-        let from = (place as usize).min(steps - 1);
-        let to = if from + 1 < points.len() { from + 1 } else { 0 };
-        points.at(from as u32).lerp(points.at(to as u32), (place - from as f64) as f32)
+        let place = if self.is_closed { laps - laps.floor() } else { laps } * f64::from(steps);
+        let from = (place as u32).min(steps - 1);
+        let to = if from + 1 < points.len() as u32 { from + 1 } else { 0 };
+        points.at(from).lerp(points.at(to), (place - f64::from(from)) as f32)
     }
 
-    #[inline]
-    fn steps(&self, own: &Points) -> usize {
-        self.points(own).len().saturating_sub(usize::from(!self.is_closed)).max(1)
+    #[inline(always)]
+    fn steps(&self, own: &Points) -> u32 {
+        (self.points(own).len() as u32).saturating_sub(u32::from(!self.is_closed)).max(1)
     }
 }
