@@ -76,7 +76,7 @@ impl Projector {
                 },
             );
         }
-        // Only a plot or a list of marks is made on the other maps.
+        // No picture is drawn on the other maps, so they may be slow.
         let lanes: [_; LANES] = std::array::from_fn(|lane| self.on_map(map, points.map(|axis| axis[lane]).into()));
         let row = |of: fn(&Projected<f32>) -> f32| f32x16::load_array(simd, lanes.each_ref().map(of));
         Projected { x: row(|it| it.x), y: row(|it| it.y), z: row(|it| it.z), radius: row(|it| it.radius) }

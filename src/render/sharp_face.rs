@@ -120,8 +120,8 @@ impl FacePlanes {
             left = slope.simd_gt(0.0).select(crossing - 0.01, first).at_least(left);
             right = slope.simd_lt(0.0).select(crossing + 1.01, end).at_most(right);
         }
-        let left = left.at_most(end);
-        [left.to_int::<i32x16<S>>().to_array(), right.at_least(left).to_int::<i32x16<S>>().to_array()]
+        let left = left.at_most(end).to_int::<i32x16<S>>();
+        [left.to_array(), right.to_int::<i32x16<S>>().max(left).to_array()]
     }
 
     /// A face's functions on the tile's left edge.

@@ -2,10 +2,10 @@
 
 use std::f64::consts::PI;
 
-use starcurve::prelude::{DVec2, dvec2};
-use starcurve::{Renderer, Size};
+use starcurve::prelude::{DVec2, Sketch, Star, dvec2, field};
+use starcurve::{Library, Renderer, Size};
 
-use crate::support::{BARE, Folder, assert_near, change, draw, film, moments, picture, play, total};
+use crate::support::{BARE, Folder, assert_near, change, draw, film, moments, picture, play, recipe, total};
 
 /// A unit is a pixel. `points` is twice as bright as its colour.
 const SIZE: [u32; 2] = [1080, 1080];
@@ -66,6 +66,13 @@ fn a_trail_of_any_length_is_spread_by_the_disc_of_the_lens() {
         assert_near(blurred.centre.x - 540.0, -length / 4.0, 0.1 * length + 1.0);
         assert_near(blurred.variance.y, 100.0, 8.0);
     }
+}
+
+#[test]
+fn a_star_of_no_size_leaves_no_blurred_trail() {
+    let sketch = Sketch::new("specks", "", |_| field(|rng| Star { size: 0.0, ..Star::at(rng.in_cube()) }));
+    let mut player = Library::default().with([sketch]).play(&recipe("specks stars=0 trail=0.1 aperture=40")).unwrap();
+    assert!(film(&mut player, 1.0, [480, 270]).iter().all(|light| *light == 0.0));
 }
 
 #[test]

@@ -52,7 +52,8 @@ impl Optics<'_> {
                 let share = (number as f32 + 0.5) * step;
                 let (radius, z) = (from.radius.lerp(to.radius, share), self.lens.z_between(from.z, to.z, share));
                 let light = (from.color.lerp(to.color, share) * radius + excess) * (2.0 * length * step * (1.0 - long));
-                let dot = Dot { at: from.at.lerp(to.at, share), radius, z, color: light / (PI * radius * radius) };
+                let color = light / (PI * radius * radius).max(1e-12);
+                let dot = Dot { at: from.at.lerp(to.at, share), radius, z, color };
                 self.dot(&dot, blurs[0].lerp(blurs[1], share).abs(), films);
             }
         }
