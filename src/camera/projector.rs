@@ -62,6 +62,7 @@ impl Projector {
     }
 
     #[inline(never)]
+    #[expect(clippy::redundant_closure, reason = "a function that is passed by name may not be inlined")]
     fn all_on_map<S: Simd>(&self, map: SphereMap, points: &Positions<S>) -> Projected<f32x16<S>> {
         let simd = points[0].simd;
         if let SphereMap::Stereographic { .. } = map {
