@@ -45,6 +45,10 @@ impl<'a> Exposure<'a> {
         !self.rows[film].is_empty()
     }
 
+    pub fn has_sky(&self) -> bool {
+        self.camera.frame.layers.iter().any(|layer| layer.now.geometry.clouds.is_some())
+    }
+
     pub fn width(&self, film: usize) -> usize {
         self.levels.viewports[film].size.x as usize
     }

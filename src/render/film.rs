@@ -145,7 +145,7 @@ impl Task<'_> {
 
     /// Whether its faces have no colour, and nothing to hide. It must have all of the exposure's marks.
     fn is_dark(self) -> bool {
-        let has_sky = self.exposure.camera.frame.layers.iter().any(|layer| layer.now.geometry.clouds.is_some());
+        let has_sky = self.exposure.has_sky();
         !(shows_faces(self.film) || has_sky || self.bins.iter().any(|bins| bins[self.film].has_light(self.number)))
     }
 

@@ -1,16 +1,23 @@
 //! Buffers, and runs of a shader.
 
 use std::num::NonZero;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
-use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, Device, Queue};
+use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePass, ComputePipeline, Device, Queue, WriteOnly};
 
+use crate::parallel::*;
 use crate::render::cell::ROWS;
-use crate::sync::lock;
 
 /// The columns of a band that one workgroup draws.
 pub(super) const TILE: u32 = 8;
+/// The columns of a band that share a list of marks.
+pub(super) const BIN: u32 = 16 * TILE;
+/// The bytes for the settings of the runs in one submission, and what each one's start is a multiple of.
+const SETTINGS: usize = 1 << 16;
+const ALIGNMENT: usize = 256;
+/// The bytes that one task copies for the GPU.
+const BLOCK: usize = 1 << 15;
 /// Room for one item of any array, and the end of any struct, which a binding must have even if it is not read.
 const SMALLEST: usize = 256;
 
@@ -18,6 +25,7 @@ const SMALLEST: usize = 256;
 pub(super) enum Pipeline {
     Faces,
     Marks,
+    Parts,
     Field,
     Sums,
     Sky,
@@ -25,9 +33,10 @@ pub(super) enum Pipeline {
     Develop,
 }
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 8] = [
     include_str!("shaders/faces.wgsl"),
     include_str!("shaders/marks.wgsl"),
+    include_str!("shaders/parts.wgsl"),
     include_str!("shaders/field.wgsl"),
     include_str!("shaders/sums.wgsl"),
     include_str!("shaders/sky.wgsl"),
@@ -62,13 +71,22 @@ pub(super) struct Commands {
     /// Each is compiled when it is first needed.
     pipelines: [OnceLock<ComputePipeline>; SOURCES.len()],
     encoder: Option<CommandEncoder>,
-    /// This frame's own buffers. A browser would free them only when it next collects garbage.
-    spent: Mutex<Vec<Buffer>>,
+    /// The runs since the last copy. A pass for each would cost more than most runs do.
+    pass: Option<ComputePass<'static>>,
+    /// Those of the runs that have yet to be submitted, and where they go.
+    settings: (Vec<u8>, Buffer),
+    /// The buffers that this batch has filled, and those that earlier ones left.
+    taken: Vec<Buffer>,
+    spare: Vec<Buffer>,
 }
 
 impl Grid {
     pub fn pixels(self) -> usize {
         self.width as usize * self.rows as usize
+    }
+
+    pub fn bins(self) -> [u32; 2] {
+        [self.width.div_ceil(BIN), self.rows.div_ceil(ROWS as u32)]
     }
 
     /// The workgroups that cover it.
@@ -79,39 +97,61 @@ impl Grid {
 
 impl Commands {
     pub fn new(device: &Device, queue: &Queue, prelude: String) -> Self {
-        let (device, queue) = (device.clone(), queue.clone());
         Self {
-            device,
-            queue,
+            device: device.clone(),
+            queue: queue.clone(),
             may_wait: false,
             prelude,
             pipelines: Default::default(),
             encoder: None,
-            spent: Mutex::default(),
+            pass: None,
+            settings: (Vec::new(), buffer(device, SETTINGS, BufferUsages::UNIFORM)),
+            taken: Vec::new(),
+            spare: Vec::new(),
         }
     }
 
     pub fn encoder(&mut self) -> &mut CommandEncoder {
+        self.pass = None;
         self.encoder.get_or_insert_with(|| self.device.create_command_encoder(&Default::default()))
     }
 
     /// The settings are the first binding, and the buffers the rest.
     pub fn run(&mut self, shader: Pipeline, settings: &impl Pod, buffers: &[&Buffer], [across, down]: [u32; 2]) {
-        let settings = self.filled_for(BufferUsages::UNIFORM, &[bytemuck::bytes_of(settings)]);
+        let size = size_of_val(settings).next_multiple_of(ALIGNMENT);
+        if self.settings.0.len() + size > SETTINGS {
+            self.submit();
+        }
+        let (bytes, buffer) = &mut self.settings;
+        let offset = bytes.len();
+        bytes.extend(bytemuck::bytes_of(settings));
+        bytes.resize(offset + size, 0);
+        let settings =
+            wgpu::BufferBinding { buffer: &buffer.clone(), offset: offset as u64, size: NonZero::new(size as u64) };
+
         let pipeline = self.pipelines[shader as usize].get_or_init(|| self.compile(shader)).clone();
-        let resources = [&settings].into_iter().chain(buffers.iter().copied()).map(Buffer::as_entire_binding);
+        let resources = [wgpu::BindingResource::Buffer(settings)]
+            .into_iter()
+            .chain(buffers.iter().map(|it| it.as_entire_binding()));
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         let layout = &pipeline.get_bind_group_layout(0);
         let bindings =
             self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
-        let mut pass = self.encoder().begin_compute_pass(&Default::default());
+        let pass = self
+            .pass
+            .take()
+            .unwrap_or_else(|| self.encoder().begin_compute_pass(&Default::default()).forget_lifetime());
+        let pass = self.pass.insert(pass);
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(0, &bindings, &[]);
         pass.dispatch_workgroups(across, down, 1);
     }
 
     pub fn submit(&mut self) {
+        self.pass = None;
+        let settings = std::mem::take(&mut self.settings.0);
+        self.write(&self.settings.1, &[&settings]);
         self.queue.submit(self.encoder.take().map(CommandEncoder::finish));
     }
 
@@ -131,8 +171,7 @@ impl Commands {
     }
 
     pub fn buffer(&self, bytes: usize, usage: BufferUsages) -> Buffer {
-        let (size, usage) = (bytes.max(SMALLEST) as u64, usage | BufferUsages::COPY_DST);
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        buffer(&self.device, bytes, usage)
     }
 
     /// One that is kept from frame to frame, and made again when it is too small.
@@ -148,33 +187,47 @@ impl Commands {
         buffer
     }
 
-    /// One that holds some parts, end to end, until the frame ends.
-    pub fn filled(&self, parts: &[&[u8]]) -> Buffer {
-        let buffer = self.filled_for(BufferUsages::STORAGE, parts);
-        if cfg!(target_family = "wasm") {
-            lock(&self.spent).push(buffer.clone());
-        }
+    /// One that holds some parts, end to end, until the batch ends.
+    pub fn filled(&mut self, parts: &[&[u8]]) -> Buffer {
+        let buffer = self.lent(parts.iter().map(|part| part.len()).sum());
+        self.write(&buffer, parts);
         buffer
     }
 
-    pub fn end_frame(&mut self) {
-        self.submit();
-        lock(&self.spent).drain(..).for_each(|buffer| buffer.destroy());
+    /// One with anything in it, until the batch ends. They come in few sizes, so that most are used again.
+    pub fn lent(&mut self, bytes: usize) -> Buffer {
+        let size = bytes.next_power_of_two().clamp(SMALLEST, self.most_bytes());
+        let spare = self.spare.iter().position(|buffer| buffer.size() == size as u64);
+        let buffer = spare.map(|place| self.spare.swap_remove(place));
+        let buffer = buffer.unwrap_or_else(|| self.buffer(size, BufferUsages::STORAGE));
+        self.taken.push_mut(buffer).clone()
     }
 
-    /// The same as [`filled`](Self::filled), for as long as it is kept.
-    pub fn filled_for(&self, usage: BufferUsages, parts: &[&[u8]]) -> Buffer {
-        let bytes = parts.iter().map(|part| part.len()).sum();
-        let buffer = self.buffer(bytes, usage);
-        if let Some(mut view) =
-            NonZero::new(bytes as u64).and_then(|bytes| self.queue.write_buffer_with(&buffer, 0, bytes))
-        {
-            parts.iter().fold(0, |start, part| {
-                view.slice(start..start + part.len()).copy_from_slice(part);
-                start + part.len()
-            });
+    /// Submits, after which the buffers that were lent can be lent again.
+    pub fn end_batch(&mut self, should_wait: bool) {
+        if should_wait {
+            self.flush()
+        } else {
+            self.submit()
         }
-        buffer
+        self.spare.append(&mut self.taken);
+    }
+
+    /// Has some parts put in a buffer, end to end, before the next submission runs.
+    pub fn write(&self, buffer: &Buffer, parts: &[&[u8]]) {
+        let bytes: usize = parts.iter().map(|part| part.len()).sum();
+        let view = NonZero::new(bytes as u64).and_then(|bytes| self.queue.write_buffer_with(buffer, 0, bytes));
+        let Some(mut view) = view else { return };
+        // Only memory of a fixed size can be sent to another thread.
+        let (mut rest, mut blocks) = (view.slice(..), Vec::new());
+        for part in parts {
+            let (to, later) = rest.split_at(part.len());
+            let ((whole, mut end), (from, last)) = (to.into_chunks::<BLOCK>(), part.as_chunks::<BLOCK>());
+            end.copy_from_slice(last);
+            blocks.extend(whole.into_iter().zip(from));
+            rest = later;
+        }
+        blocks.into_par_iter().for_each(|(to, from)| WriteOnly::<[u8]>::from(to).copy_from_slice(from));
     }
 
     fn compile(&self, shader: Pipeline) -> ComputePipeline {
@@ -188,4 +241,9 @@ impl Commands {
             cache: None,
         })
     }
+}
+
+fn buffer(device: &Device, bytes: usize, usage: BufferUsages) -> Buffer {
+    let (size, usage) = (bytes.max(SMALLEST) as u64, usage | BufferUsages::COPY_DST);
+    device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
-use wgpu::Buffer;
+use wgpu::{Buffer, BufferUsages};
 
 use super::commands::{Commands, GpuFilm, Pipeline};
 use crate::camera::{Camera, Fade, Placement, Scroll, Viewport};
@@ -140,7 +140,9 @@ impl Fields {
         for chunk in (0..count).step_by(CHUNK).map(|start| start..count.min(start + CHUNK)) {
             let parts = columns(&geometry.points)
                 .map(|column| bytemuck::cast_slice(column.get(chunk.clone()).unwrap_or_default()));
-            chunks.push((chunk, commands.filled_for(wgpu::BufferUsages::STORAGE, &parts)));
+            let buffer = commands.buffer(parts.iter().map(|part: &&[u8]| part.len()).sum(), BufferUsages::STORAGE);
+            commands.write(&buffer, &parts);
+            chunks.push((chunk, buffer));
             commands.flush();
         }
         self.uploads.push(Upload { geometry: Arc::downgrade(geometry), chunks: chunks.clone() });

@@ -5,7 +5,7 @@ use wgpu::{Buffer, Device, Queue, Texture, TextureFormat, TextureUsages};
 
 use super::commands::{Commands, GpuFilm, Grid};
 use super::field::Fields;
-use super::marks;
+use super::marks::MarkBuffers;
 use super::output::{self, Finished, Output, SmallLight};
 use super::planes::Planes;
 use super::prelude::prelude;
@@ -37,6 +37,7 @@ pub struct GpuRenderer {
     pub(super) commands: Commands,
     skies: Skies,
     sky_pages: SkyPages,
+    marks: MarkBuffers,
     fields: Fields,
     planes: Planes,
     picture: Option<Buffer>,
@@ -47,11 +48,12 @@ pub struct GpuRenderer {
 impl GpuRenderer {
     /// Keep one for many frames: it holds shaders, large fields and skies.
     pub fn new(device: &Device, queue: &Queue) -> Self {
-        let (skies, sky_pages, fields, planes, picture, occluders, bytes) = Default::default();
+        let (skies, sky_pages, marks, fields, planes, picture, occluders, bytes) = Default::default();
         Self {
             commands: Commands::new(device, queue, prelude()),
             skies,
             sky_pages,
+            marks,
             fields,
             planes,
             picture,
@@ -75,27 +77,20 @@ impl GpuRenderer {
         {
             return Err(Error::usage("the texture must be Rgba8Unorm or Rgba8UnormSrgb, with COPY_DST"));
         }
-        let drawn =
-            self.strips(frame, Size::new(texture.width(), texture.height())?, output, &mut |commands, finished| {
-                let Finished { grid: Grid { width, top, rows, .. }, pixels, bytes_per_row } = &finished;
-                let layout = wgpu::TexelCopyBufferLayout {
-                    offset: 0,
-                    bytes_per_row: Some(*bytes_per_row),
-                    rows_per_image: None,
-                };
-                commands.encoder().copy_buffer_to_texture(
-                    wgpu::TexelCopyBufferInfo { buffer: pixels, layout },
-                    wgpu::TexelCopyTextureInfo {
-                        origin: wgpu::Origin3d { x: 0, y: *top, z: 0 },
-                        ..texture.as_image_copy()
-                    },
-                    wgpu::Extent3d { width: *width, height: *rows, depth_or_array_layers: 1 },
-                );
-                commands.submit();
-                Ok(())
-            });
-        self.commands.end_frame();
-        drawn
+        self.strips(frame, Size::new(texture.width(), texture.height())?, output, &mut |commands, finished| {
+            let Finished { grid: Grid { width, top, rows, .. }, pixels, bytes_per_row } = &finished;
+            let layout =
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(*bytes_per_row), rows_per_image: None };
+            commands.encoder().copy_buffer_to_texture(
+                wgpu::TexelCopyBufferInfo { buffer: pixels, layout },
+                wgpu::TexelCopyTextureInfo {
+                    origin: wgpu::Origin3d { x: 0, y: *top, z: 0 },
+                    ..texture.as_image_copy()
+                },
+                wgpu::Extent3d { width: *width, height: *rows, depth_or_array_layers: 1 },
+            );
+            Ok(())
+        })
     }
 
     /// Hands over each strip of a frame, with the commands that will have drawn it.
@@ -116,13 +111,15 @@ impl GpuRenderer {
         strips(size).try_for_each(|rows| {
             let exposure = &Exposure::new(camera, levels, rows.clone(), rows.start == 0);
             let mut films: Vec<_> = exposure.films().map(|film| self.surface(exposure, film)).collect();
-            self.expose(exposure, &films)?;
+            self.expose(exposure, &films).inspect_err(|_| self.commands.end_batch(false))?;
             if films.len() > 1 {
                 small = self.small_light(exposure);
             }
             let (light, picture) = (&frame.compositing, films.swap_remove(0));
             let finished = output::develop(&mut self.commands, light, picture, &small, output, &mut self.bytes);
-            take(&mut self.commands, finished)
+            let taken = take(&mut self.commands, finished);
+            self.commands.end_batch(false);
+            taken
         })
     }
 
@@ -140,13 +137,13 @@ impl GpuRenderer {
         let kept = if film == 0 { &mut self.picture } else { self.planes.resized(film, size) };
         let light = self.commands.cleared(kept, grid.pixels() * size_of::<Vec4>());
         let bytes = usize::from(has_faces) * grid.pixels() * size_of::<Vec2>();
-        GpuFilm { film, grid, light, occluders: self.commands.kept(&mut self.occluders[film], bytes) }
+        GpuFilm { film, grid, light, occluders: self.commands.cleared(&mut self.occluders[film], bytes) }
     }
 
     fn expose(&mut self, exposure: &Exposure, films: &[GpuFilm]) -> Result<()> {
         let (large, mut chunks) = (large_fields(exposure.camera), exposure.chunks());
         chunks.retain(|chunk| !large.contains(&chunk.layer));
-        marks::draw(&mut self.commands, exposure, &chunks, films)?;
+        self.marks.draw(&mut self.commands, exposure, &chunks, films)?;
         for surface @ &GpuFilm { film, .. } in films {
             if film == 0 || film == GLOW {
                 self.fields.draw(

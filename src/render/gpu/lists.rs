@@ -1,85 +1,119 @@
-//! For each band of a film, the list of the marks that touch it.
+//! One chunk's marks, sorted into the bins of a film. A bin is a few tiles of one band.
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
-use wgpu::Buffer;
 
-use super::commands::{Commands, Grid};
-use crate::parallel::*;
+use super::commands::{BIN, Grid};
+use crate::lanes::Bounded;
 use crate::render::cell::ROWS;
 
 /// The most kinds of record that one shader reads.
-const KINDS: usize = 3;
+pub(super) const KINDS: usize = 3;
 
+/// A mark in one bin.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Entry {
-    /// From its left to its right in this band.
-    span: [f32; 2],
-    kind: u32,
-    index: u32,
+pub(super) struct Entry {
+    /// The first and the last that it may light there. The rows have four bits each.
+    columns: [u8; 2],
+    rows: u8,
+    pub kind: u8,
+    /// Among the records of its kind.
+    pub index: u32,
 }
 
-/// The marks of one chunk.
+#[derive(Default)]
 pub(super) struct Lists {
-    grid: Grid,
     /// For each kind, its records and how many they are.
-    records: [(Vec<u8>, u32); KINDS],
-    bands: Vec<Vec<Entry>>,
+    pub records: [(Vec<u8>, u32); KINDS],
+    pub entries: Vec<Entry>,
+    /// Where each bin starts among those, and the last one ends. There are none if there are no entries.
+    pub starts: Vec<u32>,
+}
+
+/// Takes marks in the order in which they are to be drawn.
+pub(super) struct Listing<'a> {
+    grid: Grid,
+    lists: &'a mut Lists,
+    unsorted: &'a mut Vec<(u32, Entry)>,
 }
 
 impl Lists {
-    pub fn new(grid: Grid) -> Self {
-        Self { grid, records: Default::default(), bands: vec![Vec::new(); grid.tiles()[1] as usize] }
+    /// Empties them. `room` is to work in.
+    pub fn start<'a>(&'a mut self, grid: Grid, room: &'a mut Vec<(u32, Entry)>) -> Listing<'a> {
+        for (bytes, count) in &mut self.records {
+            bytes.clear();
+            *count = 0;
+        }
+        self.entries.clear();
+        self.starts.clear();
+        room.clear();
+        Listing { grid, lists: self, unsorted: room }
     }
 
+    pub fn in_bin(&self, bin: usize) -> &[Entry] {
+        self.starts.get(bin..bin + 2).map_or(&[], |starts| &self.entries[starts[0] as usize..starts[1] as usize])
+    }
+}
+
+impl Listing<'_> {
     /// Adds a mark that lies in a box. Given the first row of a band, `within` may narrow its span there.
-    #[inline]
+    #[inline(always)]
     pub fn add<T: Pod>(
         &mut self,
-        kind: u32,
+        kind: u8,
         [low, high]: [Vec2; 2],
         within: impl Fn(f32) -> [f32; 2],
         record: impl FnOnce() -> T,
     ) {
-        let [first, end] =
-            [low.y, high.y].map(|y| (y + 0.5 - self.grid.top as f32).min(self.grid.rows as f32) as usize);
-        if first >= end || !(high.x > 0.0 && low.x < self.grid.width as f32) {
+        let (Grid { width, top, rows, .. }, before) = (self.grid, self.unsorted.len());
+        let (bytes, count) = &mut self.lists.records[kind as usize];
+        for (band, [first, last]) in blocks(centres_in([low.y, high.y].map(|y| y - top as f32), rows), ROWS as u32) {
+            let [left, right] = within((top + band * ROWS as u32) as f32);
+            for (across, columns) in blocks(centres_in([left.at_least(low.x), right.at_most(high.x)], width), BIN) {
+                let entry = Entry { columns, rows: first | last << 4, kind, index: *count };
+                self.unsorted.push((band * self.grid.bins()[0] + across, entry));
+            }
+        }
+        if self.unsorted.len() > before {
+            bytes.extend_from_slice(bytemuck::bytes_of(&record()));
+            *count += 1;
+        }
+    }
+
+    /// A counting sort.
+    pub fn finish(self) {
+        let (Lists { entries, starts, .. }, [across, down]) = (self.lists, self.grid.bins());
+        if self.unsorted.is_empty() {
             return;
         }
-        let (bytes, count) = &mut self.records[kind as usize];
-        for band in first / ROWS..end.div_ceil(ROWS) {
-            let [left, right] = within((self.grid.top as usize + band * ROWS) as f32);
-            self.bands[band].push(Entry { span: [left.max(low.x), right.min(high.x)], kind, index: *count });
+        starts.resize((across * down) as usize + 1, 0);
+        self.unsorted.iter().for_each(|(bin, _)| starts[*bin as usize + 1] += 1);
+        // Each becomes the start of the bin before it, and moves on to its own as that bin fills.
+        starts.iter_mut().fold(0, |total, start| total + std::mem::replace(start, total));
+        entries.resize(self.unsorted.len(), Entry::zeroed());
+        for (bin, entry) in &*self.unsorted {
+            let next = &mut starts[*bin as usize + 1];
+            entries[*next as usize] = *entry;
+            *next += 1;
         }
-        bytes.extend(bytemuck::bytes_of(&record()));
-        *count += 1;
     }
+}
 
-    /// The bytes that some lists take in the largest of their buffers.
-    pub fn bytes(all: &[Self]) -> usize {
-        let entries = all.iter().flat_map(|lists| &lists.bands).map(|band| size_of_val(&band[..])).sum();
-        (0..KINDS).map(|kind| all.iter().map(|lists| lists.records[kind].0.len()).sum()).fold(entries, usize::max)
-    }
+/// Of so many pixels in a line, those whose centres are in a span.
+#[inline(always)]
+fn centres_in([from, to]: [f32; 2], pixels: u32) -> Range<u32> {
+    let before = |place: f32| (place + 0.5).between(0.0, pixels as f32) as u32;
+    before(from)..before(to)
+}
 
-    /// Where each band's list starts, the lists, and the records of each kind.
-    pub fn upload(all: &[Self], commands: &Commands) -> [Buffer; 2 + KINDS] {
-        let of_band = |band: usize| {
-            let (mut entries, mut before) = (Vec::new(), [0; KINDS]);
-            for lists in all {
-                entries.extend(
-                    lists.bands[band].iter().map(|it| Entry { index: it.index + before[it.kind as usize], ..*it }),
-                );
-                before.iter_mut().zip(&lists.records).for_each(|(before, (_, count))| *before += count);
-            }
-            entries
-        };
-        let bands: Vec<_> = (0..all[0].bands.len()).into_par_iter().map(of_band).collect();
-        let mut starts = vec![0];
-        bands.iter().for_each(|band| starts.push(starts[starts.len() - 1] + band.len() as u32));
-        let records =
-            |kind: usize| commands.filled(&all.iter().map(|lists| &lists.records[kind].0[..]).collect::<Vec<_>>());
-        let entries = commands.filled(&bands.iter().map(|band| bytemuck::cast_slice(band)).collect::<Vec<_>>());
-        [commands.filled(&[bytemuck::cast_slice(&starts)]), entries, records(0), records(1), records(2)]
-    }
+/// Each block of some size that has any of some pixels, with the first and the last of them in it.
+#[inline(always)]
+fn blocks(Range { start, end }: Range<u32>, size: u32) -> impl Iterator<Item = (u32, [u8; 2])> {
+    let blocks = if start < end { start / size..end.div_ceil(size) } else { 0..0 };
+    blocks.map(move |block| {
+        (block, [start.saturating_sub(block * size) as u8, ((end - block * size).min(size) - 1) as u8])
+    })
 }

@@ -1,93 +1,155 @@
 //! Hands the camera's marks to the shaders that draw them.
 
-use bytemuck::{Pod, Zeroable};
+use std::cell::RefCell;
 
-use super::commands::{Commands, GpuFilm, Grid, Pipeline};
-use super::lists::Lists;
+use bytemuck::{Pod, Zeroable, cast_slice};
+use glam::Vec4;
+use wgpu::Buffer;
+
+use super::commands::{BIN, Commands, GpuFilm, Grid, Pipeline, TILE};
+use super::jobs::{BinJob, Joined, entries_in, fit, join};
+use super::lists::{Entry, Lists};
 use super::records::Recorder;
 use crate::camera::{Chunk, Marks, Primitive};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::parallel::*;
+use crate::render::cell::ROWS;
 use crate::render::exposure::Exposure;
 use crate::render::lens_samples::BY_PIXEL;
 use crate::render::levels::{FILMS, shows_faces};
 use crate::render::optics::Splats;
 
-/// The most chunks whose marks are held at once.
+/// The most chunks whose marks are held at once, besides those of faces.
 const BATCH: usize = 64;
+/// A workgroup draws its marks one after another, so a bin with more than this is drawn in parts, side by side.
+const CROWD: usize = 512;
+/// Parts get longer rather than more than this, so that their light fits in 64 MiB.
+const MOST_PARTS: usize = 2048;
+/// The bytes of one part's light.
+const PART_BYTES: usize = BIN as usize * ROWS * size_of::<Vec4>();
 
+/// What each thread works in. A task that borrows it starts no other task.
+#[derive(Default)]
+struct ListScratch {
+    marks: Marks,
+    splats: [Splats; FILMS],
+    unsorted: Vec<(u32, Entry)>,
+}
+
+thread_local!(static SCRATCH: RefCell<ListScratch> = RefCell::default());
+
+/// Buffers that are kept from frame to frame. Nothing in them reaches the next picture.
+#[derive(Default)]
+pub(super) struct MarkBuffers {
+    /// For each chunk.
+    lists: Vec<[Lists; FILMS]>,
+    joined: Vec<Entry>,
+}
+
+/// The shaders say what `option` is.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct FacesPass {
+struct BinPass {
     grid: Grid,
-    keeps_color: u32,
+    option: u32,
 }
 
-/// Draws some chunks on a surface for each of the exposure's films.
-pub(super) fn draw(commands: &mut Commands, exposure: &Exposure, chunks: &[&Chunk], films: &[GpuFilm]) -> Result<()> {
-    // Faces hide each other, so they must all be there at once.
-    let (faces, marks) = chunks.split_at(chunks.partition_point(|chunk| chunk.primitive == Primitive::Triangles));
-    for (lists, surface) in listed(exposure, faces, films).iter().zip(films) {
-        if Lists::bytes(lists) > commands.most_bytes() {
-            return Err(Error::failure("this GPU cannot hold so many faces; the option `device=cpu` can"));
+impl MarkBuffers {
+    /// Draws some chunks on a surface for each of the exposure's films.
+    pub fn draw(
+        &mut self,
+        commands: &mut Commands,
+        exposure: &Exposure,
+        chunks: &[&Chunk],
+        films: &[GpuFilm],
+    ) -> Result<()> {
+        // Faces hide each other, so they must all be there at once.
+        let faces = chunks.partition_point(|chunk| chunk.primitive == Primitive::Triangles);
+        let (first, rest) = chunks.split_at(chunks.len().min(faces + BATCH));
+        for (number, chunks) in [first].into_iter().chain(rest.chunks(BATCH)).enumerate() {
+            if number > 0 {
+                commands.end_batch(number % 4 == 0);
+            }
+            let all = list(&mut self.lists, exposure, chunks, films);
+            for surface in films {
+                let lists: Vec<_> = all.iter().map(|lists| &lists[surface.film]).collect();
+                let (faces, marks) = lists.split_at(if number == 0 { faces } else { 0 });
+                let may_hide = !rest.is_empty() || exposure.has_sky() || entries_in(marks) > 0;
+                if may_hide || shows_faces(surface.film) {
+                    draw_faces(commands, faces, surface, &mut self.joined)?;
+                }
+                draw_marks(commands, marks, surface, &mut self.joined)?;
+            }
         }
-        let patterns =
-            BY_PIXEL.each_ref().map(|it| [it.on_lens[0], it.on_lens[1], it.times, it.within[0], it.within[1]]);
-        let patterns = commands.filled(&[bytemuck::bytes_of(&patterns)]);
-        let [starts, entries, sharp, blurred, _] = &Lists::upload(lists, commands);
-        let (pass, GpuFilm { grid, light, occluders, .. }) =
-            (FacesPass { grid: surface.grid, keeps_color: shows_faces(surface.film).into() }, surface);
-        commands.run(
-            Pipeline::Faces,
-            &pass,
-            &[light, occluders, starts, entries, sharp, blurred, &patterns],
-            grid.tiles(),
-        );
-    }
-    for (number, batch) in marks.chunks(BATCH).enumerate() {
-        listed(exposure, batch, films)
-            .iter()
-            .zip(films)
-            .for_each(|(lists, surface)| draw_marks(commands, lists, surface));
-        if number % 4 == 3 { commands.flush() } else { commands.submit() }
-    }
-    Ok(())
-}
-
-fn draw_marks(commands: &mut Commands, lists: &[Lists], surface @ GpuFilm { grid, light, occluders, .. }: &GpuFilm) {
-    match Lists::bytes(lists) {
-        0 => {}
-        bytes if bytes > commands.most_bytes() && lists.len() > 1 => {
-            lists.chunks(lists.len().div_ceil(2)).for_each(|half| draw_marks(commands, half, surface));
-        }
-        _ => {
-            let [starts, entries, rounds, strokes, smears] = &Lists::upload(lists, commands);
-            commands.run(
-                Pipeline::Marks,
-                grid,
-                &[light, occluders, starts, entries, rounds, strokes, smears],
-                grid.tiles(),
-            );
-        }
+        Ok(())
     }
 }
 
-/// For each surface, the lists of each chunk. There are none if there are no chunks.
-fn listed(exposure: &Exposure, chunks: &[&Chunk], films: &[GpuFilm]) -> Vec<Vec<Lists>> {
-    let (frame, mut levels) = (exposure.camera.frame, Vec::<Vec<Lists>>::new());
-    let of_chunk = |(marks, splats): &mut (Marks, [Splats; FILMS]), chunk: &&Chunk| {
+fn list<'a>(
+    lists: &'a mut Vec<[Lists; FILMS]>,
+    exposure: &Exposure,
+    chunks: &[&Chunk],
+    films: &[GpuFilm],
+) -> &'a [[Lists; FILMS]] {
+    let frame = exposure.camera.frame;
+    lists.resize_with(lists.len().max(chunks.len()), Default::default);
+    lists.par_iter_mut().zip(chunks).with_max_len(1).for_each(|(lists, chunk)| {
         let is_backdrop = frame.layers[chunk.layer].is_backdrop;
         let recorder = Recorder { lens: &frame.viewpoint.lens, tint: frame.compositing.tint(), is_backdrop };
         let record = if chunk.primitive == Primitive::Triangles { Recorder::faces } else { Recorder::marks };
-        exposure.splat(chunk, marks, splats);
-        let lists: Vec<_> =
-            films.iter().map(|surface| record(&recorder, &splats[surface.film], surface.grid)).collect();
-        splats.iter_mut().for_each(Splats::clear);
-        lists
-    };
-    for lists in chunks.par_iter().map_init(Default::default, of_chunk).collect::<Vec<_>>() {
-        levels.resize_with(lists.len(), Vec::new);
-        levels.iter_mut().zip(lists).for_each(|(level, lists)| level.push(lists));
+        SCRATCH.with_borrow_mut(|ListScratch { marks, splats, unsorted }| {
+            exposure.splat(chunk, marks, splats);
+            for &GpuFilm { film, grid, .. } in films {
+                record(&recorder, &splats[film], lists[film].start(grid, unsorted));
+            }
+            splats.iter_mut().for_each(Splats::clear);
+        });
+    });
+    &lists[..chunks.len()]
+}
+
+fn draw_faces(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room: &mut Vec<Entry>) -> Result<()> {
+    let GpuFilm { film, grid, light, occluders } = surface;
+    if entries_in(lists) == 0 {
+        return Ok(());
     }
-    levels
+    let patterns = BY_PIXEL.each_ref().map(|it| [it.on_lens[0], it.on_lens[1], it.times, it.within[0], it.within[1]]);
+    let patterns = commands.filled(&[bytemuck::bytes_of(&patterns)]);
+    let Joined { jobs, entries, records: [sharp, blurred, _] } = &join(commands, *grid, lists, room)?;
+    let pass = BinPass { grid: *grid, option: shows_faces(*film).into() };
+    run(commands, Pipeline::Faces, pass, jobs, &[light, occluders, entries, sharp, blurred, &patterns]);
+    Ok(())
+}
+
+fn draw_marks(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room: &mut Vec<Entry>) -> Result<()> {
+    let GpuFilm { grid, light, occluders, .. } = surface;
+    if entries_in(lists) == 0 {
+        return Ok(());
+    }
+    if lists.len() > 1 && !fit(commands, lists) {
+        return lists.chunks(lists.len().div_ceil(2)).try_for_each(|half| draw_marks(commands, half, surface, room));
+    }
+    let Joined { jobs, entries, records: [rounds, strokes, smears] } = &join(commands, *grid, lists, room)?;
+    // A crowded bin's parts are more than half full, on average.
+    let longest = CROWD.max((2 * entries_in(lists)).div_ceil(MOST_PARTS)) as u32;
+    let (mut parts, mut sums) = (Vec::new(), Vec::new());
+    for job in jobs.iter().filter(|job| job.len() > longest) {
+        let first = parts.len();
+        parts.extend(job.parts(longest));
+        sums.push(BinJob::new(job.bin, first..parts.len()));
+    }
+    let (pass, of_parts) =
+        (BinPass { grid: *grid, option: parts.len() as u32 }, &commands.lent(parts.len() * PART_BYTES));
+    parts.extend(jobs.iter().filter(|job| job.len() <= longest));
+    run(commands, Pipeline::Marks, pass, &parts, &[light, occluders, entries, rounds, strokes, smears, of_parts]);
+    run(commands, Pipeline::Parts, pass, &sums, &[light, of_parts]);
+    Ok(())
+}
+
+/// With a workgroup for each tile of each job. The jobs come before the other buffers.
+fn run(commands: &mut Commands, shader: Pipeline, pass: BinPass, jobs: &[BinJob], buffers: &[&Buffer]) {
+    if !jobs.is_empty() {
+        let listed = commands.filled(&[cast_slice(jobs)]);
+        commands.run(shader, &pass, &[&[&listed], buffers].concat(), [BIN / TILE, jobs.len() as u32]);
+    }
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod field;
 mod frame;
+mod jobs;
 mod lists;
 mod marks;
 mod output;

@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use super::commands::TILE;
+use super::commands::{BIN, TILE};
 use super::field::{GROUP, WORD};
-
 use super::output::Output;
 use super::planes::Operation;
 use super::records::{FaceKind, MarkKind, RoundKind};
@@ -33,7 +32,7 @@ pub(super) fn prelude() -> String {
     declare!("f32": DIMMEST, DWARF, FRINGE, LARGEST_SCALE, RAREST, RESTART, WORD);
     declare!("f32": CORE, FINEST, RIM, SMALL, SQUARED, SWELL, THINNEST);
     declare!("f32": FLAT_SLACK, FLOOR, INK_CLARITY, INK_DENSITY, SPILL, WARMING);
-    declare!("u32": GROUP, ROWS, SIDE, STRIDE, TILE, PERSPECTIVE = Projection::Perspective);
+    declare!("u32": BIN, GROUP, ROWS, SIDE, STRIDE, TILE, PERSPECTIVE = Projection::Perspective);
     declare!("u32": RANDOM = ColorBy::Random, ALONG = ColorBy::Along, PART = ColorBy::Part, INK = Blend::Ink, FLAT = Blend::Flat);
     declare!("u32": SQUARE = RoundKind::Square, DISC = RoundKind::Disc, STAR = RoundKind::Star);
     declare!("u32": ROUNDS = MarkKind::Rounds, STROKES = MarkKind::Strokes, SHARP = FaceKind::Sharp);

@@ -3,8 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 
-use super::commands::Grid;
-use super::lists::Lists;
+use super::lists::Listing;
 use crate::camera::{Cut, Dot, Face};
 use crate::frame::Lens;
 use crate::render::cell::ROWS;
@@ -84,11 +83,10 @@ pub(super) struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
-    pub fn marks(&self, Splats { sharp, spots, smears, .. }: &Splats, grid: Grid) -> Lists {
-        let mut lists = Lists::new(grid);
+    pub fn marks(&self, Splats { sharp, spots, smears, .. }: &Splats, mut lists: Listing) {
         let mut round = |dot: Dot, profile: RoundKind, shape: [f32; 2]| {
             let record = || RoundRecord { dot: self.dot(&dot), shape, profile: profile as u32, padding: 0 };
-            lists.add(MarkKind::Rounds as u32, [dot.at - dot.radius, dot.at + dot.radius], anywhere, record);
+            lists.add(MarkKind::Rounds as u8, [dot.at - dot.radius, dot.at + dot.radius], anywhere, record);
         };
         let specks = sharp.dots.iter().filter(|dot| dot::is_speck(dot.radius)).map(|dot| (dot, SQUARED));
         for (square, factor) in specks.chain(sharp.squares.iter().map(|square| (square, 1.0))) {
@@ -111,27 +109,26 @@ impl Recorder<'_> {
                 arms,
             };
             let record = || StrokeRecord(line.ends.each_ref().map(|end| self.dot(end)), line.cuts.map(cut));
-            lists.add(MarkKind::Strokes as u32, stroke::bounds(line), along(&line.ends, stroke::reach(line)), record);
+            lists.add(MarkKind::Strokes as u8, stroke::bounds(line), along(&line.ends, stroke::reach(line)), record);
         }
         for smear @ Smear { ends, kernels, bounds } in smears {
             let record = || SmearRecord(ends.each_ref().map(|end| self.dot(end)), *kernels);
-            lists.add(MarkKind::Smears as u32, *bounds, along(ends, smear.reach()), record);
+            lists.add(MarkKind::Smears as u8, *bounds, along(ends, smear.reach()), record);
         }
-        lists
+        lists.finish();
     }
 
-    pub fn faces(&self, Splats { sharp, blurred_faces, .. }: &Splats, grid: Grid) -> Lists {
-        let mut lists = Lists::new(grid);
+    pub fn faces(&self, Splats { sharp, blurred_faces, .. }: &Splats, mut lists: Listing) {
         for face in &sharp.faces {
-            lists.add(FaceKind::Sharp as u32, face.bounds(), anywhere, || self.face(face));
+            lists.add(FaceKind::Sharp as u8, face.bounds(), anywhere, || self.face(face));
         }
         for it in blurred_faces {
             let (slice, blur) =
                 ([it.slice.index, it.slice.count].map(|it| it as f32), glam::Vec3::from(it.blur).extend(0.0));
             let record = || BlurredRecord { face: self.face(&it.face), motion: it.motion, slice, blur };
-            lists.add(FaceKind::Blurred as u32, it.bounds(), anywhere, record);
+            lists.add(FaceKind::Blurred as u8, it.bounds(), anywhere, record);
         }
-        lists
+        lists.finish();
     }
 
     /// With its nearness in the place of its z.

@@ -8,12 +8,23 @@ struct Grid {
     has_faces: u32,
 }
 
-// A mark's place in the list of one band.
+// A mark in one bin.
 struct Entry {
-    left: f32,
-    right: f32,
-    kind: u32,
+    // From the lowest bits: its first column there and its last, its first row and its last, and its kind.
+    bits: u32,
     index: u32,
+}
+
+// A range of some list, for one bin. It has a workgroup for each tile.
+struct BinJob {
+    bin: u32,
+    first: u32,
+    end: u32,
+}
+
+struct BinPass {
+    grid: Grid,
+    option: u32,
 }
 
 // A dot or a square. Until it is `normalised`, a disc's or a star's colour is all its light.
@@ -30,6 +41,21 @@ struct Round {
 // A thread works on four rows at a time.
 const FOUR = vec4f(0.0, 1.0, 2.0, 3.0);
 const PI = radians(180.0);
+
+fn corner_of(job: BinJob, grid: Grid) -> vec2u {
+    let across = (grid.width + BIN - 1u) / BIN;
+    return vec2u(job.bin % across * BIN, job.bin / across * ROWS);
+}
+
+fn kind_of(entry: Entry) -> u32 {
+    return entry.bits >> 24u;
+}
+
+// Whether a mark may light any of a bin's pixels from one corner to another.
+fn touches(entry: Entry, first: vec2u, last: vec2u) -> bool {
+    let bounds = (vec4u(entry.bits) >> vec4u(0u, 16u, 8u, 20u)) & vec4u(255u, 15u, 255u, 15u);
+    return all(bounds.xy <= last) && all(bounds.zw >= first);
+}
 
 fn ease(value: f32) -> f32 {
     return smoothstep(0.0, 1.0, value);

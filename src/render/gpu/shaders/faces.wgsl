@@ -1,5 +1,5 @@
 // Draws opaque faces on an empty film, with sixteen samples in each pixel. It follows render/sharp_face.rs and
-// render/blurred_face.rs, and goes through a band's list as marks.wgsl does.
+// render/blurred_face.rs, and goes through a job's list as marks.wgsl does.
 
 struct Face {
     corners: array<vec2f, 3>,
@@ -15,19 +15,14 @@ struct BlurredFace {
     blur: vec3f,
 }
 
-struct Pass {
-    grid: Grid,
-    // Without their colour, faces only hide what is behind them.
-    keeps_color: u32,
-}
-
 // Four samples' x and y.
 alias Places = mat2x4f;
 
-@group(0) @binding(0) var<uniform> settings: Pass;
-@group(0) @binding(1) var<storage, read_write> film: array<vec4f>;
-@group(0) @binding(2) var<storage, read_write> occluders: array<vec2f>;
-@group(0) @binding(3) var<storage> starts: array<u32>;
+// Its option is 1 if faces keep their colour. Without it, they only hide what is behind them.
+@group(0) @binding(0) var<uniform> settings: BinPass;
+@group(0) @binding(1) var<storage> jobs: array<BinJob>;
+@group(0) @binding(2) var<storage, read_write> film: array<vec4f>;
+@group(0) @binding(3) var<storage, read_write> occluders: array<vec2f>;
 @group(0) @binding(4) var<storage> entries: array<Entry>;
 @group(0) @binding(5) var<storage> sharp: array<Face>;
 @group(0) @binding(6) var<storage> blurred: array<BlurredFace>;
@@ -39,6 +34,7 @@ const NOTHING = -3e38;
 const NONE = 0xffffffffu;
 
 var<workgroup> hits: array<atomic<u32>, THREADS / 32u>;
+var<workgroup> found: array<Entry, THREADS>;
 
 // An edge is measured from the same end in both faces that share it, so no sample can fall between them.
 fn inside_edge(start: vec2f, end: vec2f, sign: f32, at: Places) -> vec4f {
@@ -82,30 +78,38 @@ fn sample_blurred(mark: BlurredFace, at: Places, lens: Places, moments: vec4f) -
 
 @compute @workgroup_size(TILE, ROWS)
 fn main(
-    @builtin(workgroup_id) tile: vec3u,
-    @builtin(global_invocation_id) id: vec3u,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_id) local: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
     let grid = settings.grid;
-    let pattern = id.y % 4u * 4u + id.x % 4u;
+    let job = jobs[group.y];
+    let tile = vec2u(group.x * TILE, 0u);
+    let in_bin = tile + local.xy;
+    let pixel = corner_of(job, grid) + in_bin;
+    let pattern = pixel.y % 4u * 4u + pixel.x % 4u;
     var nearest = array(vec4f(NOTHING), vec4f(NOTHING), vec4f(NOTHING), vec4f(NOTHING));
     var owners = array(vec4u(NONE), vec4u(NONE), vec4u(NONE), vec4u(NONE));
-    for (var next = starts[tile.y]; next < starts[tile.y + 1u]; next += THREADS) {
-        if next + thread < starts[tile.y + 1u] {
-            let entry = entries[next + thread];
-            if entry.right > f32(tile.x * TILE) && entry.left < f32((tile.x + 1u) * TILE) {
+    for (var next = job.first; next < job.end; next += THREADS) {
+        if next + thread < job.end {
+            found[thread] = entries[next + thread];
+            if touches(found[thread], tile, tile + vec2u(TILE, ROWS) - 1u) {
                 atomicOr(&hits[thread / 32u], 1u << (thread % 32u));
             }
         }
         workgroupBarrier();
         for (var word = 0u; word < THREADS / 32u; word++) {
+            var own = 0u;
             for (var rest = atomicLoad(&hits[word]); rest != 0u; rest &= rest - 1u) {
-                let number = next + 32u * word + firstTrailingBit(rest);
-                let entry = entries[number];
+                own |= u32(touches(found[32u * word + firstTrailingBit(rest)], in_bin, in_bin)) << firstTrailingBit(rest);
+            }
+            for (; own != 0u; own &= own - 1u) {
+                let number = next + 32u * word + firstTrailingBit(own);
+                let entry = found[number - next];
                 for (var four = 0; four < 4; four++) {
-                    let at = Places(patterns[pattern][3][four] + f32(id.x), patterns[pattern][4][four] + f32(grid.top + id.y));
+                    let at = Places(patterns[pattern][3][four] + f32(pixel.x), patterns[pattern][4][four] + f32(grid.top + pixel.y));
                     var near: vec4f;
-                    if entry.kind == SHARP {
+                    if kind_of(entry) == SHARP {
                         near = sample_sharp(sharp[entry.index], at);
                     } else {
                         let lens = Places(patterns[pattern][0][four], patterns[pattern][1][four]);
@@ -125,14 +129,14 @@ fn main(
     for (var sample = 0; sample < 16; sample++) {
         let owner = owners[sample / 4][sample % 4];
         nearness = max(nearness, nearest[sample / 4][sample % 4]);
-        if owner != NONE && entries[owner].kind == SHARP {
+        if owner != NONE && kind_of(entries[owner]) == SHARP {
             color += sharp[entries[owner].index].color / 16.0;
         } else if owner != NONE {
             color += blurred[entries[owner].index].face.color / 16.0;
         }
     }
-    if id.x < grid.width && id.y < grid.rows {
-        film[id.y * grid.width + id.x] = color * f32(settings.keeps_color);
-        occluders[id.y * grid.width + id.x] = vec2f(nearness, color.w);
+    if pixel.x < grid.width && pixel.y < grid.rows {
+        film[pixel.y * grid.width + pixel.x] = color * f32(settings.option);
+        occluders[pixel.y * grid.width + pixel.x] = vec2f(nearness, color.w);
     }
 }

@@ -1,5 +1,5 @@
-// Draws dots and lines. A workgroup has a tile of one band. It goes through the band's list, and draws in order the
-// marks that touch the tile, so a frame is repeatable.
+// Draws dots and lines. A workgroup has one tile of a job's bin. It finds the job's marks that touch the tile, and each
+// thread draws in order those that touch its own pixels, so a frame is repeatable.
 
 struct End {
     at: vec2f,
@@ -42,14 +42,16 @@ struct Pixels {
     covers: vec4f,
 }
 
-@group(0) @binding(0) var<uniform> grid: Grid;
-@group(0) @binding(1) var<storage, read_write> film: array<vec4f>;
-@group(0) @binding(2) var<storage> occluders: array<vec2f>;
-@group(0) @binding(3) var<storage> starts: array<u32>;
+// Its option is how many jobs, at the start, are parts of crowded bins. Their light goes to `parts`.
+@group(0) @binding(0) var<uniform> settings: BinPass;
+@group(0) @binding(1) var<storage> jobs: array<BinJob>;
+@group(0) @binding(2) var<storage, read_write> film: array<vec4f>;
+@group(0) @binding(3) var<storage> occluders: array<vec2f>;
 @group(0) @binding(4) var<storage> entries: array<Entry>;
 @group(0) @binding(5) var<storage> rounds: array<Round>;
 @group(0) @binding(6) var<storage> strokes: array<Stroke>;
 @group(0) @binding(7) var<storage> smears: array<Smear>;
+@group(0) @binding(8) var<storage, read_write> parts: array<vec4f>;
 
 const THREADS = TILE * ROWS / 4u;
 
@@ -138,37 +140,49 @@ fn smear(pixels: Pixels, mark: Smear) -> mat4x4f {
 
 @compute @workgroup_size(TILE, ROWS / 4u)
 fn main(
-    @builtin(workgroup_id) tile: vec3u,
-    @builtin(global_invocation_id) id: vec3u,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_id) local: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    let rows = select(0u, min(4u, grid.rows - min(4u * id.y, grid.rows)), id.x < grid.width);
-    let first = 4u * id.y * grid.width + id.x;
-    var pixels = Pixels(f32(id.x) + 0.5, f32(grid.top + 4u * id.y) + 0.5 + FOUR, vec4f(), vec4f());
+    let grid = settings.grid;
+    let job = jobs[group.y];
+    let tile = vec2u(group.x * TILE, 0u);
+    let in_bin = tile + vec2u(local.x, 4u * local.y);
+    let pixel = corner_of(job, grid) + in_bin;
+    let rows = select(0u, min(4u, grid.rows - min(pixel.y, grid.rows)), pixel.x < grid.width);
+    let first = pixel.y * grid.width + pixel.x;
+    var pixels = Pixels(f32(pixel.x) + 0.5, f32(grid.top + pixel.y) + 0.5 + FOUR, vec4f(), vec4f());
     for (var row = 0u; row < rows * grid.has_faces; row++) {
         pixels.occluders[row] = occluders[first + row * grid.width].x;
         pixels.covers[row] = occluders[first + row * grid.width].y;
     }
 
     var light = mat4x4f();
-    for (var next = starts[tile.y]; next < starts[tile.y + 1u]; next += THREADS) {
-        if next + thread < starts[tile.y + 1u] {
+    var is_lit = false;
+    for (var next = job.first; next < job.end; next += THREADS) {
+        if next + thread < job.end {
             let entry = entries[next + thread];
-            if entry.right > f32(tile.x * TILE) && entry.left < f32((tile.x + 1u) * TILE) {
+            if touches(entry, tile, tile + vec2u(TILE, ROWS) - 1u) {
                 found[thread] = entry;
-                if entry.kind == ROUNDS {
+                if kind_of(entry) == ROUNDS {
                     found_rounds[thread] = normalised(rounds[entry.index]);
                 }
                 atomicOr(&hits, 1u << thread);
             }
         }
         workgroupBarrier();
+        var own = 0u;
         for (var rest = atomicLoad(&hits); rest != 0u; rest &= rest - 1u) {
-            let entry = found[firstTrailingBit(rest)];
-            if entry.kind == ROUNDS {
-                let round = found_rounds[firstTrailingBit(rest)];
+            let number = firstTrailingBit(rest);
+            own |= u32(touches(found[number], in_bin, in_bin + vec2u(0u, 3u))) << number;
+        }
+        is_lit |= own != 0u;
+        for (; own != 0u; own &= own - 1u) {
+            let entry = found[firstTrailingBit(own)];
+            if kind_of(entry) == ROUNDS {
+                let round = found_rounds[firstTrailingBit(own)];
                 light += lit(pixels, profile(round, pixels.x - round.at.x, pixels.y - round.at.y), vec4f(round.nearness), round.color);
-            } else if entry.kind == STROKES {
+            } else if kind_of(entry) == STROKES {
                 light += stroke(pixels, strokes[entry.index]);
             } else {
                 light += smear(pixels, smears[entry.index]);
@@ -179,6 +193,10 @@ fn main(
         atomicAnd(&hits, ~(1u << thread));
     }
     for (var row = 0u; row < rows; row++) {
-        film[first + row * grid.width] += light[row];
+        if group.y < settings.option {
+            parts[(group.y * ROWS + in_bin.y + row) * BIN + in_bin.x] = light[row];
+        } else if is_lit {
+            film[first + row * grid.width] += light[row];
+        }
     }
 }
