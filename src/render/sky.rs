@@ -154,15 +154,20 @@ impl SkyPass<'_> {
     /// Those that some rows may show, in order of their keys. A tile is many pixels wide, so few need be tried.
     #[cfg(feature = "gpu")]
     pub fn tiles_in(&self, width: usize, rows: std::ops::Range<usize>) -> Vec<TileId> {
+        use crate::parallel::*;
+
         const STEP: usize = 8;
-        let (mut keys, last) = (Vec::new(), (self.texels - 1) / SIDE as u32);
-        for y in (rows.start..rows.end + 5 * STEP).step_by(STEP) {
+        let in_row = |row: usize| {
+            let (y, mut keys) = (rows.start + row * STEP, Vec::new());
             for x in (0..width + 5 * STEP).step_by(STEP * LANES) {
                 let first = Vec2::new(x as f32, y as f32) - (2 * STEP) as f32;
                 keys.extend(dispatch!(Level::new(), simd => self.look_up(simd, first, STEP as f32).0));
             }
             keys.dedup();
-        }
+            keys
+        };
+        let mut keys: Vec<_> = (0..rows.len().div_ceil(STEP) + 5).into_par_iter().flat_map_iter(in_row).collect();
+        let last = (self.texels - 1) / SIDE as u32;
         // The last of a face may be a sliver.
         for step in [1, 1 << 14] {
             keys.sort_unstable();

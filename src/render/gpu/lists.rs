@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec2;
+use fearless_simd::Simd;
+use glam::{Vec2, Vec2Swizzles, Vec4, uvec2};
 
 use super::commands::{BIN, Grid};
-use crate::lanes::Bounded;
+use crate::lanes::{Bounded, pixels_within};
 use crate::render::cell::ROWS;
 
 /// The most kinds of record that one shader reads.
@@ -34,15 +35,18 @@ pub(super) struct Lists {
 }
 
 /// Takes marks in the order in which they are to be drawn.
-pub(super) struct Listing<'a> {
+pub(super) struct Listing<'a, S> {
+    simd: S,
     grid: Grid,
+    /// The grid's first corner twice, and its last.
+    corners: [Vec4; 2],
     lists: &'a mut Lists,
     unsorted: &'a mut Vec<(u32, Entry)>,
 }
 
 impl Lists {
     /// Empties them. `room` is to work in.
-    pub fn start<'a>(&'a mut self, grid: Grid, room: &'a mut Vec<(u32, Entry)>) -> Listing<'a> {
+    pub fn start<'a, S>(&'a mut self, simd: S, grid: Grid, room: &'a mut Vec<(u32, Entry)>) -> Listing<'a, S> {
         for (bytes, count) in &mut self.records {
             bytes.clear();
             *count = 0;
@@ -50,7 +54,8 @@ impl Lists {
         self.entries.clear();
         self.starts.clear();
         room.clear();
-        Listing { grid, lists: self, unsorted: room }
+        let [first, end] = [uvec2(0, grid.top), uvec2(grid.width, grid.top + grid.rows)].map(|it| it.xyxy().as_vec4());
+        Listing { simd, grid, corners: [first, end], lists: self, unsorted: room }
     }
 
     pub fn in_bin(&self, bin: usize) -> &[Entry] {
@@ -58,21 +63,26 @@ impl Lists {
     }
 }
 
-impl Listing<'_> {
+impl<S: Simd> Listing<'_, S> {
     /// Adds a mark that lies in a box. Given the first row of a band, `within` may narrow its span there.
     #[inline(always)]
     pub fn add<T: Pod>(
         &mut self,
         kind: u8,
         [low, high]: [Vec2; 2],
-        within: impl Fn(f32) -> [f32; 2],
+        within: impl Fn(f32) -> Option<[f32; 2]>,
         record: impl FnOnce() -> T,
     ) {
-        let (Grid { width, top, rows, .. }, before) = (self.grid, self.unsorted.len());
-        let (bytes, count) = &mut self.lists.records[kind as usize];
-        for (band, [first, last]) in blocks(centres_in([low.y, high.y].map(|y| y - top as f32), rows), ROWS as u32) {
-            let [left, right] = within((top + band * ROWS as u32) as f32);
-            for (across, columns) in blocks(centres_in([left.at_least(low.x), right.at_most(high.x)], width), BIN) {
+        let (top, before) = (self.grid.top as i32, self.unsorted.len());
+        let ([columns, rows], (bytes, count)) =
+            (pixels_within(self.simd, [low, high], self.corners), &mut self.lists.records[kind as usize]);
+        for (band, [first, last]) in blocks(rows.start - top..rows.end - top, ROWS as u32) {
+            let mut columns = columns.clone();
+            if let Some([left, right]) = within((self.grid.top + band * ROWS as u32) as f32) {
+                let narrowed = [low.with_x(left.at_least(low.x)), high.with_x(right.at_most(high.x))];
+                [columns, _] = pixels_within(self.simd, narrowed, self.corners);
+            }
+            for (across, columns) in blocks(columns, BIN) {
                 let entry = Entry { columns, rows: first | last << 4, kind, index: *count };
                 self.unsorted.push((band * self.grid.bins()[0] + across, entry));
             }
@@ -102,16 +112,10 @@ impl Listing<'_> {
     }
 }
 
-/// Of so many pixels in a line, those whose centres are in a span.
-#[inline(always)]
-fn centres_in([from, to]: [f32; 2], pixels: u32) -> Range<u32> {
-    let before = |place: f32| (place + 0.5).between(0.0, pixels as f32) as u32;
-    before(from)..before(to)
-}
-
 /// Each block of some size that has any of some pixels, with the first and the last of them in it.
 #[inline(always)]
-fn blocks(Range { start, end }: Range<u32>, size: u32) -> impl Iterator<Item = (u32, [u8; 2])> {
+fn blocks(pixels: Range<i32>, size: u32) -> impl Iterator<Item = (u32, [u8; 2])> {
+    let [start, end] = [pixels.start as u32, pixels.end as u32];
     let blocks = if start < end { start / size..end.div_ceil(size) } else { 0..0 };
     blocks.map(move |block| {
         (block, [start.saturating_sub(block * size) as u8, ((end - block * size).min(size) - 1) as u8])

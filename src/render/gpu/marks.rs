@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
+use fearless_simd::{Level, dispatch};
 use glam::Vec4;
 use wgpu::Buffer;
 
@@ -95,12 +96,15 @@ fn list<'a>(
     lists.resize_with(lists.len().max(chunks.len()), Default::default);
     lists.par_iter_mut().zip(chunks).with_max_len(1).for_each(|(lists, chunk)| {
         let is_backdrop = frame.layers[chunk.layer].is_backdrop;
-        let recorder = Recorder { lens: &frame.viewpoint.lens, tint: frame.compositing.tint(), is_backdrop };
-        let record = if chunk.primitive == Primitive::Triangles { Recorder::faces } else { Recorder::marks };
+        let (lens, tint) = (&frame.viewpoint.lens, frame.compositing.tint());
+        let recorder = Recorder { lens, tint, is_backdrop, has_faces: exposure.camera.has_faces() };
         SCRATCH.with_borrow_mut(|ListScratch { marks, splats, unsorted }| {
             exposure.splat(chunk, marks, splats);
             for &GpuFilm { film, grid, .. } in films {
-                record(&recorder, &splats[film], lists[film].start(grid, unsorted));
+                dispatch!(Level::new(), simd => match (chunk.primitive, lists[film].start(simd, grid, unsorted)) {
+                    (Primitive::Triangles, listing) => recorder.faces(&splats[film], listing),
+                    (_, listing) => recorder.marks(&splats[film], listing),
+                });
             }
             splats.iter_mut().for_each(Splats::clear);
         });

@@ -1,6 +1,7 @@
 //! Marks in the form in which the shaders read them.
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::Simd;
 use glam::{Vec2, Vec4};
 
 use super::lists::Listing;
@@ -80,27 +81,24 @@ pub(super) struct Recorder<'a> {
     pub lens: &'a Lens,
     pub tint: Vec4,
     pub is_backdrop: bool,
+    pub has_faces: bool,
 }
 
 impl Recorder<'_> {
-    pub fn marks(&self, Splats { sharp, spots, smears, .. }: &Splats, mut lists: Listing) {
-        let mut round = |dot: Dot, profile: RoundKind, shape: [f32; 2]| {
-            let record = || RoundRecord { dot: self.dot(&dot), shape, profile: profile as u32, padding: 0 };
-            lists.add(MarkKind::Rounds as u8, [dot.at - dot.radius, dot.at + dot.radius], anywhere, record);
-        };
-        let specks = sharp.dots.iter().filter(|dot| dot::is_speck(dot.radius)).map(|dot| (dot, SQUARED));
-        for (square, factor) in specks.chain(sharp.squares.iter().map(|square| (square, 1.0))) {
-            round(Dot { radius: dot::reach(square), ..*square }, RoundKind::Square, [square.radius * factor, 0.0]);
-        }
-        let discs = sharp.dots.iter().filter(|dot| !dot::is_speck(dot.radius)).map(Spot::sharp);
-        for Spot { round: spot, profile } in discs.chain(spots.iter().copied()) {
-            let dot = Dot { at: spot.at, radius: spot.reach, z: spot.z, color: spot.light };
-            match profile {
-                Profile::Disc { middle, half } => round(dot, RoundKind::Disc, [middle, half]),
-                Profile::Star { core, disc } => round(dot, RoundKind::Star, [core, disc]),
+    #[inline(always)]
+    pub fn marks<S: Simd>(&self, Splats { sharp, spots, smears, .. }: &Splats, mut lists: Listing<S>) {
+        for dot in &sharp.dots {
+            match dot::is_speck(dot.radius) {
+                true => self.square(dot, SQUARED, &mut lists),
+                false => self.spot(&Spot::sharp(dot), &mut lists),
             }
         }
-
+        for square in &sharp.squares {
+            self.square(square, 1.0, &mut lists);
+        }
+        for spot in spots {
+            self.spot(spot, &mut lists);
+        }
         for line in &sharp.strokes {
             let cut = |cut @ Cut { normal, inset, arms }| CutRecord {
                 normal,
@@ -118,7 +116,8 @@ impl Recorder<'_> {
         lists.finish();
     }
 
-    pub fn faces(&self, Splats { sharp, blurred_faces, .. }: &Splats, mut lists: Listing) {
+    #[inline(always)]
+    pub fn faces<S: Simd>(&self, Splats { sharp, blurred_faces, .. }: &Splats, mut lists: Listing<S>) {
         for face in &sharp.faces {
             lists.add(FaceKind::Sharp as u8, face.bounds(), anywhere, || self.face(face));
         }
@@ -131,9 +130,37 @@ impl Recorder<'_> {
         lists.finish();
     }
 
-    /// With its nearness in the place of its z.
+    /// Half its side is its radius times `factor`.
+    #[inline(always)]
+    fn square<S: Simd>(&self, square: &Dot, factor: f32, lists: &mut Listing<S>) {
+        self.round(
+            Dot { radius: dot::reach(square), ..*square },
+            RoundKind::Square,
+            [square.radius * factor, 0.0],
+            lists,
+        );
+    }
+
+    #[inline(always)]
+    fn spot<S: Simd>(&self, Spot { round, profile }: &Spot, lists: &mut Listing<S>) {
+        let (kind, shape) = match *profile {
+            Profile::Disc { middle, half } => (RoundKind::Disc, [middle, half]),
+            Profile::Star { core, disc } => (RoundKind::Star, [core, disc]),
+        };
+        self.round(Dot { at: round.at, radius: round.reach, z: round.z, color: round.light }, kind, shape, lists);
+    }
+
+    #[inline(always)]
+    fn round<S: Simd>(&self, dot: Dot, profile: RoundKind, shape: [f32; 2], lists: &mut Listing<S>) {
+        let record = || RoundRecord { dot: self.dot(&dot), shape, profile: profile as u32, padding: 0 };
+        lists.add(MarkKind::Rounds as u8, [dot.at - dot.radius, dot.at + dot.radius], anywhere, record);
+    }
+
+    /// With its nearness in the place of its z, if a face may hide it.
+    #[inline(always)]
     fn dot(&self, dot: &Dot) -> Dot {
-        Dot { z: self.lens.nearness_of_mark(dot.z, self.is_backdrop), color: dot.color * self.tint, ..*dot }
+        let z = if self.has_faces { self.lens.nearness_of_mark(dot.z, self.is_backdrop) } else { 0.0 };
+        Dot { z, color: dot.color * self.tint, ..*dot }
     }
 
     fn face(&self, &Face { corners, z, color }: &Face) -> FaceRecord {
@@ -142,17 +169,17 @@ impl Recorder<'_> {
     }
 }
 
-fn anywhere(_: f32) -> [f32; 2] {
-    [f32::MIN, f32::MAX]
+fn anywhere(_: f32) -> Option<[f32; 2]> {
+    None
 }
 
 /// Where a line, with some reach to either side, crosses the band from a row.
-fn along([from, to]: &[Dot; 2], reach: f32) -> impl Fn(f32) -> [f32; 2] {
+fn along([from, to]: &[Dot; 2], reach: f32) -> impl Fn(f32) -> Option<[f32; 2]> {
     let way = (to.at - from.at).normalize_or_zero();
     let slope = way.x / way.y;
     let half = reach / way.y.abs() + (ROWS - 1) as f32 / 2.0 * slope.abs();
     move |row| {
         let middle = from.at.x + (row + ROWS as f32 / 2.0 - from.at.y) * slope;
-        if half < 1e5 { [middle - half, middle + half] } else { anywhere(row) }
+        (half < 1e5).then_some([middle - half, middle + half])
     }
 }
