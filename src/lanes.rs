@@ -175,7 +175,7 @@ pub(crate) fn bilinear<S: Simd>(simd: S, pixels: &[Vec4], stride: usize, across:
 
 /// The whole parts of four numbers. This is one instruction, where a cast is several for each.
 #[inline(always)]
-pub(crate) fn whole<S: Simd>(simd: S, numbers: Vec4) -> [i32; 4] {
+fn whole<S: Simd>(simd: S, numbers: Vec4) -> [i32; 4] {
     f32x4::load_array(simd, numbers.to_array()).to_int::<i32x4<S>>().to_array()
 }
 

@@ -90,18 +90,14 @@ impl Projector {
     /// For a unit vector, `place` gives a map's x and y, and the factor on the size of a mark there.
     #[inline(always)]
     fn on_sphere<T: Real>(&self, [x, y, z]: [T; 3], place: impl Fn([T; 3]) -> [T; 3]) -> Projected<T> {
-        let (Viewport { unit, centre, focal, .. }, fov) = (self.viewport, z.constant(self.lens.fov));
+        let fov = z.constant(self.lens.fov);
         let ahead = z + fov;
         let distance = (x * x + y * y + ahead * ahead).root().at_least(1e-9);
         let nearness = z.constant(1.0) / distance;
         let [x, y, factor] = place([x * nearness, y * nearness, ahead * nearness]);
         let scale = if self.shrinks { (fov * nearness).at_most(LARGEST_SCALE) } else { z.constant(1.0) };
-        Projected {
-            x: x.times_plus(z.constant(focal), centre.x),
-            y: y.times_plus(z.constant(-focal), centre.y),
-            z: distance + -fov,
-            radius: scale * factor * (unit * self.radius),
-        }
+        let [x, y] = self.viewport.pixel_at([x, y]);
+        Projected { x, y, z: distance + -fov, radius: scale * factor * (self.viewport.unit * self.radius) }
     }
 
     /// The mark at a share of the way in space between two. At a half, their order does not change a bit of it.

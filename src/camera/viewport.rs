@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2, Vec3};
 
 use super::sphere::SphereMap;
 use crate::frame::Viewpoint;
+use crate::lanes::Real;
 use crate::parameter::shared::Projection;
 use crate::recipe::Size;
 
@@ -67,11 +68,16 @@ impl Viewport {
         map.direction((pixel - self.centre) * Vec2::new(1.0, -1.0) / self.focal)
     }
 
-    /// The same the other way round, with the factor on the size of a mark there.
+    /// The same the other way round.
     #[inline(always)]
-    pub fn pixel(&self, map: SphereMap, direction: Vec3) -> (Vec2, f32) {
-        let (place, factor) = map.place(direction);
-        (place * Vec2::new(self.focal, -self.focal) + self.centre, factor)
+    pub fn pixel(&self, map: SphereMap, direction: Vec3) -> Vec2 {
+        self.pixel_at(map.place(direction).0.into()).into()
+    }
+
+    /// From a place on a map, in focal lengths.
+    #[inline(always)]
+    pub fn pixel_at<T: Real>(&self, [x, y]: [T; 2]) -> [T; 2] {
+        [x.times_plus(x.constant(self.focal), self.centre.x), y.times_plus(y.constant(-self.focal), self.centre.y)]
     }
 
     /// The way that is to the right at a pixel, for someone who stands upright.
@@ -79,6 +85,6 @@ impl Viewport {
         let Some(map @ SphereMap::Stereographic { up }) = self.map else { return Vec2::X };
         let direction = self.direction(map, pixel);
         let beside = direction + 0.01 * up.cross(direction).normalize_or_zero();
-        (self.pixel(map, beside.normalize()).0 - pixel).normalize_or(Vec2::X)
+        (self.pixel(map, beside.normalize()) - pixel).normalize_or(Vec2::X)
     }
 }

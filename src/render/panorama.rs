@@ -112,7 +112,7 @@ impl<'a> Strip<'a> {
         if !is_shown || corners[0].z + OVERLAP + 2.0 * span < corners[0].abs().max_element() {
             return None;
         }
-        let (middle, reach) = (chart.pixel(chart.map?, corners[0]).0.y, 2.0 * span * chart.focal + 2.0);
+        let (middle, reach) = (chart.pixel(chart.map?, corners[0]).y, 2.0 * span * chart.focal + 2.0);
         Some((corners, (middle - reach) as usize..((middle + reach) as usize).min(chart.size.y as usize - 1)))
     }
 

@@ -148,7 +148,9 @@ impl<'a> Optics<'a> {
         for stroke in &marks.strokes {
             self.stroke(stroke, films);
         }
-        films[0].sharp.strokes.retain(|stroke| !stroke::is_cut_away(stroke));
+        if self.has_lines {
+            films[0].sharp.strokes.retain(|stroke| !stroke::is_cut_away(stroke));
+        }
         self.faces(marks, films);
         if let ([picture, .., glow], true) = (&mut *films, self.has_glow) {
             glow.sharp.squares.extend(picture.sharp.squares.iter().map(|square| self.on(GLOW, square, 1.0)));
