@@ -20,10 +20,10 @@ impl<T: PartialEq> History<T> {
         &self.present
     }
 
-    /// Makes a step, or extends the last one if that was of the same gesture.
-    pub fn change(&mut self, value: T, gesture: Option<&str>) {
+    /// Makes a step, or extends the last one if that was of the same gesture. Says whether the value was new.
+    pub fn change(&mut self, value: T, gesture: Option<&str>) -> bool {
         if value == self.present {
-            return;
+            return false;
         }
         let before = replace(&mut self.present, value);
         if gesture.is_none() || gesture != self.gesture.as_deref() {
@@ -31,6 +31,7 @@ impl<T: PartialEq> History<T> {
         }
         self.gesture = gesture.map(Into::into);
         self.future.clear();
+        true
     }
 
     /// Replaces the present with something that stands for the same, and so is no step.
@@ -68,7 +69,7 @@ mod tests {
     #[test]
     fn a_gesture_is_one_step() {
         let mut history = History::new(0);
-        (1..=3).for_each(|value| history.change(value, Some("fov")));
+        assert!((1..=3).all(|value| history.change(value, Some("fov"))));
         history.end_gesture();
         history.change(4, Some("fov"));
         history.change(5, Some("glow"));

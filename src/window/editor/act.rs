@@ -100,10 +100,9 @@ impl Editor {
         let Some(player) = self.render_client.player() else { return Ok(()) };
         let mut document = self.document().clone();
         edit.apply(&mut document.recipe, player, self.selected())?;
-        if document != *self.document() {
+        if self.history.change(document, edit.gesture()) {
             self.render_client.preview.drag();
         }
-        self.history.change(document, edit.gesture());
         Ok(())
     }
 
