@@ -72,6 +72,8 @@ fn the_gpu_draws_every_recipe_as_the_cpu_does() {
         "sky + solid style=solid aperture=30 shutter=0.1 + heart style=lines radius=6",
         "sky aperture=40 pan=130 tilt=50",
         "orchid spin=2 shutter=0.05",
+        // Its marks come in several batches, and crowd a few bins.
+        "solid style=solid + galaxy count=1.5e6 gas=0 dust=0 scale=0.5 aperture=8",
     ];
     for line in library.entries().map(|entry| entry.name).chain(odd) {
         let [expected, found] = [&mut cpu, &mut gpu].map(|renderer| draw::<[u16; 4]>(renderer, line, [533, 301]));

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::Buffer;
 
 use super::commands::{Commands, Grid};
-use super::lists::{Entry, KINDS, Lists};
+use super::lists::{BinEntry, KINDS, Lists};
 use crate::error::{Error, Result};
 use crate::parallel::*;
 
@@ -50,11 +50,11 @@ pub(super) fn entries_in(all: &[&Lists]) -> usize {
 /// Whether each of their buffers is small enough for a shader.
 pub(super) fn fit(commands: &Commands, all: &[&Lists]) -> bool {
     let records = (0..KINDS).map(|kind| all.iter().map(|lists| lists.records[kind].0.len()).sum());
-    records.fold(entries_in(all) * size_of::<Entry>(), usize::max) <= commands.most_bytes()
+    records.fold(entries_in(all) * size_of::<BinEntry>(), usize::max) <= commands.most_bytes()
 }
 
 /// Uploads some lists. `room` is to work in.
-pub(super) fn join(commands: &mut Commands, grid: Grid, all: &[&Lists], room: &mut Vec<Entry>) -> Result<Joined> {
+pub(super) fn join(commands: &mut Commands, grid: Grid, all: &[&Lists], room: &mut Vec<BinEntry>) -> Result<Joined> {
     if !fit(commands, all) {
         return Err(Error::failure(
             "this GPU cannot hold so many faces or such large marks; the option `device=cpu` can",
@@ -69,7 +69,7 @@ pub(super) fn join(commands: &mut Commands, grid: Grid, all: &[&Lists], room: &m
     }
 
     let count = starts[across * down];
-    room.resize(room.len().max(count), Entry::zeroed());
+    room.resize(room.len().max(count), BinEntry::zeroed());
     let (mut rest, mut bands) = (&mut room[..count], Vec::new());
     for first in (0..across * down).step_by(across) {
         let length = starts[first + across] - starts[first];

@@ -16,7 +16,7 @@ pub(super) const KINDS: usize = 3;
 /// A mark in one bin.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Entry {
+pub(super) struct BinEntry {
     /// The first and the last that it may light there. The rows have four bits each.
     columns: [u8; 2],
     rows: u8,
@@ -29,7 +29,7 @@ pub(super) struct Entry {
 pub(super) struct Lists {
     /// For each kind, its records and how many they are.
     pub records: [(Vec<u8>, u32); KINDS],
-    pub entries: Vec<Entry>,
+    pub entries: Vec<BinEntry>,
     /// Where each bin starts among those, and the last one ends. There are none if there are no entries.
     pub starts: Vec<u32>,
 }
@@ -41,12 +41,12 @@ pub(super) struct Listing<'a, S> {
     /// The grid's first corner twice, and its last.
     corners: [Vec4; 2],
     lists: &'a mut Lists,
-    unsorted: &'a mut Vec<(u32, Entry)>,
+    unsorted: &'a mut Vec<(u32, BinEntry)>,
 }
 
 impl Lists {
     /// Empties them. `room` is to work in.
-    pub fn start<'a, S>(&'a mut self, simd: S, grid: Grid, room: &'a mut Vec<(u32, Entry)>) -> Listing<'a, S> {
+    pub fn start<'a, S>(&'a mut self, simd: S, grid: Grid, room: &'a mut Vec<(u32, BinEntry)>) -> Listing<'a, S> {
         for (bytes, count) in &mut self.records {
             bytes.clear();
             *count = 0;
@@ -58,7 +58,7 @@ impl Lists {
         Listing { simd, grid, corners: [first, end], lists: self, unsorted: room }
     }
 
-    pub fn in_bin(&self, bin: usize) -> &[Entry] {
+    pub fn in_bin(&self, bin: usize) -> &[BinEntry] {
         self.starts.get(bin..bin + 2).map_or(&[], |starts| &self.entries[starts[0] as usize..starts[1] as usize])
     }
 }
@@ -83,7 +83,7 @@ impl<S: Simd> Listing<'_, S> {
                 [columns, _] = pixels_within(self.simd, narrowed, self.corners);
             }
             for (across, columns) in blocks(columns, BIN) {
-                let entry = Entry { columns, rows: first | last << 4, kind, index: *count };
+                let entry = BinEntry { columns, rows: first | last << 4, kind, index: *count };
                 self.unsorted.push((band * self.grid.bins()[0] + across, entry));
             }
         }
@@ -103,7 +103,7 @@ impl<S: Simd> Listing<'_, S> {
         self.unsorted.iter().for_each(|(bin, _)| starts[*bin as usize + 1] += 1);
         // Each becomes the start of the bin before it, and moves on to its own as that bin fills.
         starts.iter_mut().fold(0, |total, start| total + std::mem::replace(start, total));
-        entries.resize(self.unsorted.len(), Entry::zeroed());
+        entries.resize(self.unsorted.len(), BinEntry::zeroed());
         for (bin, entry) in &*self.unsorted {
             let next = &mut starts[*bin as usize + 1];
             entries[*next as usize] = *entry;
@@ -120,4 +120,41 @@ fn blocks(pixels: Range<i32>, size: u32) -> impl Iterator<Item = (u32, [u8; 2])>
     blocks.map(move |block| {
         (block, [start.saturating_sub(block * size) as u8, ((end - block * size).min(size) - 1) as u8])
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+    use glam::{IVec2, UVec2};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(64))]
+
+        #[test]
+        fn each_pixel_gets_the_marks_that_cover_it_in_order(
+            boxes in prop::collection::vec(([-40..320, 0..110], prop_oneof![[0..5, 0..5], [0..300, 0..60]]), 0..30),
+        ) {
+            // No edge is at a pixel's centre.
+            let boxes = boxes.into_iter().map(|(low, size)| (IVec2::from(low), IVec2::from(size)));
+            let boxes: Vec<_> = boxes.map(|(low, size)| [low, low + size].map(|it| it.as_vec2() + 0.25)).collect();
+            let (grid, mut lists, room) = (Grid { width: 270, top: 32, rows: 41, has_faces: 0 }, Lists::default(), &mut Vec::new());
+            dispatch!(Level::new(), simd => {
+                let mut listing = lists.start(simd, grid, room);
+                (0_u8..).zip(&boxes).for_each(|(number, bounds)| listing.add(1, *bounds, |_| None, || number));
+                listing.finish();
+            });
+            for pixel in (0..grid.pixels() as u32).map(|it| uvec2(it % grid.width, it / grid.width)) {
+                let (size, centre) = (uvec2(BIN, ROWS as u32), (pixel + UVec2::Y * grid.top).as_vec2() + 0.5);
+                let (bin, [x, y]) = (pixel / size, (pixel % size).as_u8vec2().to_array());
+                let found = lists.in_bin((bin.y * grid.bins()[0] + bin.x) as usize).iter().filter(|entry| {
+                    (entry.columns[0]..=entry.columns[1]).contains(&x) && (entry.rows & 15..=entry.rows >> 4).contains(&y)
+                });
+                let expected = (0..).zip(&boxes).filter(|(_, [low, high])| (centre.cmpgt(*low) & centre.cmplt(*high)).all());
+                prop_assert!(found.map(|entry| lists.records[1].0[entry.index as usize]).eq(expected.map(|it| it.0)), "{pixel}");
+            }
+        }
+    }
 }

@@ -9,7 +9,7 @@ use wgpu::Buffer;
 
 use super::commands::{BIN, Commands, GpuFilm, Grid, Pipeline, TILE};
 use super::jobs::{BinJob, Joined, entries_in, fit, join};
-use super::lists::{Entry, Lists};
+use super::lists::{BinEntry, Lists};
 use super::records::Recorder;
 use crate::camera::{Chunk, Marks, Primitive};
 use crate::error::Result;
@@ -34,7 +34,7 @@ const PART_BYTES: usize = BIN as usize * ROWS * size_of::<Vec4>();
 struct ListScratch {
     marks: Marks,
     splats: [Splats; FILMS],
-    unsorted: Vec<(u32, Entry)>,
+    unsorted: Vec<(u32, BinEntry)>,
 }
 
 thread_local!(static SCRATCH: RefCell<ListScratch> = RefCell::default());
@@ -44,7 +44,7 @@ thread_local!(static SCRATCH: RefCell<ListScratch> = RefCell::default());
 pub(super) struct MarkBuffers {
     /// For each chunk.
     lists: Vec<[Lists; FILMS]>,
-    joined: Vec<Entry>,
+    joined: Vec<BinEntry>,
 }
 
 /// The shaders say what `option` is.
@@ -112,7 +112,7 @@ fn list<'a>(
     &lists[..chunks.len()]
 }
 
-fn draw_faces(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room: &mut Vec<Entry>) -> Result<()> {
+fn draw_faces(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room: &mut Vec<BinEntry>) -> Result<()> {
     let GpuFilm { film, grid, light, occluders } = surface;
     if entries_in(lists) == 0 {
         return Ok(());
@@ -125,7 +125,7 @@ fn draw_faces(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room
     Ok(())
 }
 
-fn draw_marks(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room: &mut Vec<Entry>) -> Result<()> {
+fn draw_marks(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room: &mut Vec<BinEntry>) -> Result<()> {
     let GpuFilm { grid, light, occluders, .. } = surface;
     if entries_in(lists) == 0 {
         return Ok(());

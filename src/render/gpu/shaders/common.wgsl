@@ -9,7 +9,7 @@ struct Grid {
 }
 
 // A mark in one bin.
-struct Entry {
+struct BinEntry {
     // From the lowest bits: its first column there and its last, its first row and its last, and its kind.
     bits: u32,
     index: u32,
@@ -47,12 +47,12 @@ fn corner_of(job: BinJob, grid: Grid) -> vec2u {
     return vec2u(job.bin % across * BIN, job.bin / across * ROWS);
 }
 
-fn kind_of(entry: Entry) -> u32 {
+fn kind_of(entry: BinEntry) -> u32 {
     return entry.bits >> 24u;
 }
 
 // Whether a mark may light any of a bin's pixels from one corner to another.
-fn touches(entry: Entry, first: vec2u, last: vec2u) -> bool {
+fn touches(entry: BinEntry, first: vec2u, last: vec2u) -> bool {
     let bounds = (vec4u(entry.bits) >> vec4u(0u, 16u, 8u, 20u)) & vec4u(255u, 15u, 255u, 15u);
     return all(bounds.xy <= last) && all(bounds.zw >= first);
 }

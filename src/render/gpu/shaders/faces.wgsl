@@ -23,7 +23,7 @@ alias Places = mat2x4f;
 @group(0) @binding(1) var<storage> jobs: array<BinJob>;
 @group(0) @binding(2) var<storage, read_write> film: array<vec4f>;
 @group(0) @binding(3) var<storage, read_write> occluders: array<vec2f>;
-@group(0) @binding(4) var<storage> entries: array<Entry>;
+@group(0) @binding(4) var<storage> entries: array<BinEntry>;
 @group(0) @binding(5) var<storage> sharp: array<Face>;
 @group(0) @binding(6) var<storage> blurred: array<BlurredFace>;
 // In fours. For each pixel of a cell: its samples' x and y on the lens, their times, and their x and y in the pixel.
@@ -34,7 +34,7 @@ const NOTHING = -3e38;
 const NONE = 0xffffffffu;
 
 var<workgroup> hits: array<atomic<u32>, THREADS / 32u>;
-var<workgroup> found: array<Entry, THREADS>;
+var<workgroup> found: array<BinEntry, THREADS>;
 
 // An edge is measured from the same end in both faces that share it, so no sample can fall between them.
 fn inside_edge(start: vec2f, end: vec2f, sign: f32, at: Places) -> vec4f {

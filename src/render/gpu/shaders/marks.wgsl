@@ -47,7 +47,7 @@ struct Pixels {
 @group(0) @binding(1) var<storage> jobs: array<BinJob>;
 @group(0) @binding(2) var<storage, read_write> film: array<vec4f>;
 @group(0) @binding(3) var<storage> occluders: array<vec2f>;
-@group(0) @binding(4) var<storage> entries: array<Entry>;
+@group(0) @binding(4) var<storage> entries: array<BinEntry>;
 @group(0) @binding(5) var<storage> rounds: array<Round>;
 @group(0) @binding(6) var<storage> strokes: array<Stroke>;
 @group(0) @binding(7) var<storage> smears: array<Smear>;
@@ -56,7 +56,7 @@ struct Pixels {
 const THREADS = TILE * ROWS / 4u;
 
 var<workgroup> hits: atomic<u32>;
-var<workgroup> found: array<Entry, THREADS>;
+var<workgroup> found: array<BinEntry, THREADS>;
 var<workgroup> found_rounds: array<Round, THREADS>;
 
 // Each row's light is a column of the result.
