@@ -1,6 +1,7 @@
 //! Draws lines, trails and streaks.
 
 use std::f32::consts::PI;
+use std::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*};
 use glam::{Vec2, Vec4};
@@ -33,6 +34,19 @@ pub(super) fn bounds(stroke @ Stroke { ends: [from, to], .. }: &Stroke) -> [Vec2
 #[inline(always)]
 pub(super) fn is_cut_away(Stroke { ends: [from, to], cuts: [first, last], .. }: &Stroke) -> bool {
     first.normal == -last.normal && first.normal.dot(to.at - from.at) <= first.inset + last.inset
+}
+
+/// From and to what share of its length it has light of its own. The rest is left to a node, or to a line that it meets.
+#[inline(always)]
+pub(super) fn lit_part(Stroke { ends: [from, to], cuts, .. }: &Stroke) -> Range<f32> {
+    let chord = to.at - from.at;
+    let left = |end: &Dot, cut: &Cut| {
+        let (through, inset) = (cut.arms[1] - cut.arms[0], cut.inset.at_least(0.0) / chord.length());
+        // The flatter the angle at which it meets a line, the longer it stays within that.
+        let within = end.radius * through.length() / chord.perp_dot(through).abs().at_least(1e-12);
+        inset + within.at_most(cut.arms[0].length().at_least(cut.arms[1].length()) / chord.length())
+    };
+    left(from, &cuts[0])..1.0 - left(to, &cuts[1])
 }
 
 /// A stroke with round caps, which has the light that a dot would have at rest.

@@ -50,6 +50,18 @@ fn every_mark_keeps_its_light_when_it_is_blurred_or_soft() {
 }
 
 #[test]
+fn a_mesh_keeps_its_light_when_it_is_blurred() {
+    for mesh in ["style=lines count=3e4 radius=0.8", "style=lines count=3000 radius=3", "style=nodes count=2000"] {
+        let line = format!("supershape {mesh} stars=0 glow=0 softness=0 scale=0.8");
+        let sharp = total(&format!("{line} aperture=0"), 1.0, SIZE);
+        for change in ["aperture=10 focus=3000", "aperture=0 shutter=0.05"] {
+            let kept = total(&format!("{line} {change}"), 1.0, SIZE) / sharp;
+            assert!((kept - 1.0).abs() < 0.05, "{line} {change}: {kept}");
+        }
+    }
+}
+
+#[test]
 fn a_trail_of_any_length_is_spread_by_the_disc_of_the_lens() {
     let folder = Folder::new();
     let dot = format!("{} radius=3 metering=false focus=540", folder.points(&[[0.0; 3]]));

@@ -107,7 +107,7 @@ impl Optics<'_> {
             }
         } else if long > 0.0 {
             let head = Dot { color: dot.color * (long * PI * dot.radius / (2.0 * length)), ..dot };
-            self.smear([head, Dot { at: from, ..head }], [Vec2::ZERO; 2], films);
+            self.smear([head, Dot { at: from, ..head }], [Vec2::ZERO; 2], 0.0..1.0, films);
         }
     }
 

@@ -1,14 +1,15 @@
 //! Lines, through the lens and the shutter.
 
 use std::f32::consts::PI;
+use std::ops::Range;
 
 use glam::{FloatExt, Vec2};
 
 use super::{ENLARGING, Optics, SPREAD, Splats};
 use crate::camera::{Dot, Stroke};
-use crate::render::glow_marks;
 use crate::render::levels::{FILMS, GLOW};
 use crate::render::smear::{Smear, SmearEnd};
+use crate::render::{glow_marks, stroke};
 
 /// The dots that stand for a trail are at most this share of their blur apart, and at most so many.
 const SPACING: f32 = 0.4;
@@ -31,9 +32,12 @@ impl Optics<'_> {
         if shares != [1.0; 2] {
             films[0].sharp.strokes.push(Stroke { ends: part([1.0 - shares[0], 1.0 - shares[1]]), ..*stroke });
         }
-        let long = if self.has_lines { 1.0 } else { self.short_trail(&part(shares), films) };
-        if long > 0.0 {
-            self.smear(part([shares[0] * long, shares[1] * long]), motion, films);
+        let (long, lit) = match self.has_lines {
+            true => (1.0, stroke::lit_part(stroke)),
+            false => (self.short_trail(&part(shares), films), 0.0..1.0),
+        };
+        if long > 0.0 && !lit.is_empty() {
+            self.smear(part([shares[0] * long, shares[1] * long]), motion, lit, films);
         }
     }
 
@@ -60,14 +64,14 @@ impl Optics<'_> {
         long
     }
 
-    /// Cuts a line into pieces in each of which the blur changes evenly.
-    pub(super) fn smear(&self, [from, to]: [Dot; 2], motion: [Vec2; 2], films: &mut [Splats; FILMS]) {
+    /// Cuts the part of a line between some shares of its length into pieces in each of which the blur changes evenly.
+    pub(super) fn smear(&self, [from, to]: [Dot; 2], motion: [Vec2; 2], lit: Range<f32>, films: &mut [Splats; FILMS]) {
         let (blurs, across) = ([self.blur(from.z), self.blur(to.z)], (to.at - from.at).normalize_or_zero().perp());
         let pieces =
             |[a, b]: [f32; 2]| (a - b).abs() / if a * b > 0.0 { 0.35 * a.abs().min(b.abs()) } else { 0.0 }.max(1.5);
         let count = pieces(blurs).max(pieces(motion.map(|it| it.dot(across) / 2.0))).ceil().clamp(1.0, 24.0);
         let end = |piece: u32| {
-            let share = piece as f32 / count;
+            let share = lit.start.lerp(lit.end, piece as f32 / count);
             let (radius, motion) = (from.radius.lerp(to.radius, share), motion[0].lerp(motion[1], share));
             let z = if share == 0.0 { from.z } else { self.lens.z_between(from.z, to.z, share) };
             let dot = Dot {
