@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use super::cell::ROWS;
 use super::levels::{FILMS, GLOW, Levels};
 use super::optics::{GlowMarks, Optics, Splats};
-use crate::camera::{Camera, Chunk, Marks};
+use crate::camera::{Camera, Chunk, Marks, Primitive};
 use crate::frame::Substance;
 use crate::recipe::Size;
 
@@ -79,6 +79,17 @@ impl<'a> Exposure<'a> {
         let glow = if self.has(GLOW) && of_glow.is_none() { GlowMarks::Copied } else { GlowMarks::None };
         take(self.levels, viewport, has_wide, glow, splats);
     }
+}
+
+/// Some chunks, so many at a time. Faces hide each other, so the first batch has all of those besides.
+pub(super) fn batches<'a>(chunks: &'a [&'a Chunk], most: usize) -> Vec<&'a [&'a Chunk]> {
+    let (first, rest) = chunks.split_at(chunks.len().min(chunks_of_faces(chunks) + most));
+    [first].into_iter().chain(rest.chunks(most)).collect()
+}
+
+/// They come first.
+pub(super) fn chunks_of_faces(chunks: &[&Chunk]) -> usize {
+    chunks.partition_point(|chunk| chunk.primitive == Primitive::Triangles)
 }
 
 pub(super) fn strips(size: Size) -> impl Iterator<Item = Range<usize>> {

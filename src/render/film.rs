@@ -9,12 +9,12 @@ use super::band::Band;
 use super::bins::{Bins, next_batch};
 use super::brush::Brush;
 use super::cell::ROWS;
-use super::exposure::Exposure;
+use super::exposure::{Exposure, batches};
 use super::face::DepthBuffer;
 use super::levels::{FILMS, shows_faces};
 use super::optics::Splats;
 use super::speck::Specks;
-use crate::camera::{Chunk, Marks, Primitive};
+use crate::camera::{Chunk, Marks};
 use crate::frame::Lens;
 use crate::parallel::*;
 
@@ -61,12 +61,11 @@ impl Film {
     /// Takes in an exposure's marks.
     pub fn expose(&mut self, exposure: &Exposure) {
         let chunks = exposure.chunks();
-        let faces = chunks.iter().take_while(|chunk| chunk.primitive == Primitive::Triangles).count();
-        let (first, rest) = chunks.split_at(chunks.len().min(faces + BATCH));
-        self.whole = rest.is_empty().then_some(first.len());
-        for (batch, chunks) in [first].into_iter().chain(rest.chunks(BATCH)).enumerate() {
+        let batches = batches(&chunks, BATCH);
+        self.whole = (batches.len() == 1).then_some(chunks.len());
+        for (batch, chunks) in batches.into_iter().enumerate() {
             let bins = sort(&mut self.bins, exposure, chunks);
-            if rest.is_empty() {
+            if self.whole.is_some() {
                 return;
             }
             self.bands.par_iter_mut().enumerate().for_each(|(film, bands)| {

@@ -70,9 +70,9 @@ pub(super) struct Commands {
     prelude: String,
     /// Each is compiled when it is first needed.
     pipelines: [OnceLock<ComputePipeline>; SOURCES.len()],
-    encoder: Option<CommandEncoder>,
-    /// The runs since the last copy. A pass for each would cost more than most runs do.
+    /// The runs since the last copy. They share a pass, since each pass needs command buffers of its own.
     pass: Option<ComputePass<'static>>,
+    encoder: Option<CommandEncoder>,
     /// Those of the runs that have yet to be submitted, and where they go.
     settings: (Vec<u8>, Buffer),
     /// The buffers that this batch has filled, and those that earlier ones left.

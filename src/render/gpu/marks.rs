@@ -15,7 +15,7 @@ use crate::camera::{Chunk, Marks, Primitive};
 use crate::error::Result;
 use crate::parallel::*;
 use crate::render::cell::ROWS;
-use crate::render::exposure::Exposure;
+use crate::render::exposure::{Exposure, batches, chunks_of_faces};
 use crate::render::lens_samples::BY_PIXEL;
 use crate::render::levels::{FILMS, shows_faces};
 use crate::render::optics::Splats;
@@ -64,18 +64,16 @@ impl MarkBuffers {
         chunks: &[&Chunk],
         films: &[GpuFilm],
     ) -> Result<()> {
-        // Faces hide each other, so they must all be there at once.
-        let faces = chunks.partition_point(|chunk| chunk.primitive == Primitive::Triangles);
-        let (first, rest) = chunks.split_at(chunks.len().min(faces + BATCH));
-        for (number, chunks) in [first].into_iter().chain(rest.chunks(BATCH)).enumerate() {
+        let batches = batches(chunks, BATCH);
+        for (number, chunks) in batches.iter().enumerate() {
             if number > 0 {
                 commands.end_batch(number % 4 == 0);
             }
             let all = list(&mut self.lists, exposure, chunks, films);
             for surface in films {
                 let lists: Vec<_> = all.iter().map(|lists| &lists[surface.film]).collect();
-                let (faces, marks) = lists.split_at(if number == 0 { faces } else { 0 });
-                let may_hide = !rest.is_empty() || exposure.has_sky() || entries_in(marks) > 0;
+                let (faces, marks) = lists.split_at(chunks_of_faces(chunks));
+                let may_hide = batches.len() > 1 || exposure.has_sky() || entries_in(marks) > 0;
                 if may_hide || shows_faces(surface.film) {
                     draw_faces(commands, faces, surface, &mut self.joined)?;
                 }
