@@ -66,7 +66,7 @@ impl GpuRenderer {
     ///
     /// # Errors
     /// If the texture is not `Rgba8Unorm` or `Rgba8UnormSrgb` with `COPY_DST`, the frame is all round, or it has more
-    /// faces than the device can bind. A [`Renderer`](crate::Renderer) draws any frame.
+    /// faces or huge marks than the device can bind. A [`Renderer`](crate::Renderer) draws any frame.
     pub fn draw(&mut self, frame: &Frame, texture: &Texture) -> Result<()> {
         self.draw_as(Output::Bytes, frame, texture)
     }

@@ -47,12 +47,18 @@ pub(super) struct MarkBuffers {
     joined: Vec<BinEntry>,
 }
 
-/// The shaders say what `option` is.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct BinPass {
+struct FacesPass {
     grid: Grid,
-    option: u32,
+    keeps_color: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct MarksPass {
+    grid: Grid,
+    parts: u32,
 }
 
 impl MarkBuffers {
@@ -118,7 +124,7 @@ fn draw_faces(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room
     let patterns = BY_PIXEL.each_ref().map(|it| [it.on_lens[0], it.on_lens[1], it.times, it.within[0], it.within[1]]);
     let patterns = commands.filled(&[bytemuck::bytes_of(&patterns)]);
     let Joined { jobs, entries, records: [sharp, blurred, _] } = &join(commands, *grid, lists, room)?;
-    let pass = BinPass { grid: *grid, option: shows_faces(*film).into() };
+    let pass = FacesPass { grid: *grid, keeps_color: shows_faces(*film).into() };
     run(commands, Pipeline::Faces, pass, jobs, &[light, occluders, entries, sharp, blurred, &patterns]);
     Ok(())
 }
@@ -141,15 +147,15 @@ fn draw_marks(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room
         sums.push(BinJob::new(job.bin, first..parts.len()));
     }
     let (pass, of_parts) =
-        (BinPass { grid: *grid, option: parts.len() as u32 }, &commands.lent(parts.len() * PART_BYTES));
+        (MarksPass { grid: *grid, parts: parts.len() as u32 }, &commands.lent(parts.len() * PART_BYTES));
     parts.extend(jobs.iter().filter(|job| job.len() <= longest));
     run(commands, Pipeline::Marks, pass, &parts, &[light, occluders, entries, rounds, strokes, smears, of_parts]);
-    run(commands, Pipeline::Parts, pass, &sums, &[light, of_parts]);
+    run(commands, Pipeline::Parts, *grid, &sums, &[light, of_parts]);
     Ok(())
 }
 
 /// With a workgroup for each tile of each job. The jobs come before the other buffers.
-fn run(commands: &mut Commands, shader: Pipeline, pass: BinPass, jobs: &[BinJob], buffers: &[&Buffer]) {
+fn run(commands: &mut Commands, shader: Pipeline, pass: impl Pod, jobs: &[BinJob], buffers: &[&Buffer]) {
     if !jobs.is_empty() {
         let listed = commands.filled(&[cast_slice(jobs)]);
         commands.run(shader, &pass, &[&[&listed], buffers].concat(), [BIN / TILE, jobs.len() as u32]);

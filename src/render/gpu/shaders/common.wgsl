@@ -22,11 +22,6 @@ struct BinJob {
     end: u32,
 }
 
-struct BinPass {
-    grid: Grid,
-    option: u32,
-}
-
 // A dot or a square. Until it is `normalised`, a disc's or a star's colour is all its light.
 struct Round {
     at: vec2f,

@@ -15,11 +15,16 @@ struct BlurredFace {
     blur: vec3f,
 }
 
+struct Pass {
+    grid: Grid,
+    // Without their colour, faces only hide what is behind them.
+    keeps_color: u32,
+}
+
 // Four samples' x and y.
 alias Places = mat2x4f;
 
-// Its option is 1 if faces keep their colour. Without it, they only hide what is behind them.
-@group(0) @binding(0) var<uniform> settings: BinPass;
+@group(0) @binding(0) var<uniform> settings: Pass;
 @group(0) @binding(1) var<storage> jobs: array<BinJob>;
 @group(0) @binding(2) var<storage, read_write> film: array<vec4f>;
 @group(0) @binding(3) var<storage, read_write> occluders: array<vec2f>;
@@ -136,7 +141,7 @@ fn main(
         }
     }
     if pixel.x < grid.width && pixel.y < grid.rows {
-        film[pixel.y * grid.width + pixel.x] = color * f32(settings.option);
+        film[pixel.y * grid.width + pixel.x] = color * f32(settings.keeps_color);
         occluders[pixel.y * grid.width + pixel.x] = vec2f(nearness, color.w);
     }
 }

@@ -42,8 +42,13 @@ struct Pixels {
     covers: vec4f,
 }
 
-// Its option is how many jobs, at the start, are parts of crowded bins. Their light goes to `parts`.
-@group(0) @binding(0) var<uniform> settings: BinPass;
+struct Pass {
+    grid: Grid,
+    // The first so many jobs are parts of crowded bins, whose light does not go straight to the film.
+    parts: u32,
+}
+
+@group(0) @binding(0) var<uniform> settings: Pass;
 @group(0) @binding(1) var<storage> jobs: array<BinJob>;
 @group(0) @binding(2) var<storage, read_write> film: array<vec4f>;
 @group(0) @binding(3) var<storage> occluders: array<vec2f>;
@@ -193,7 +198,7 @@ fn main(
         atomicAnd(&hits, ~(1u << thread));
     }
     for (var row = 0u; row < rows; row++) {
-        if group.y < settings.option {
+        if group.y < settings.parts {
             parts[(group.y * ROWS + in_bin.y + row) * BIN + in_bin.x] = light[row];
         } else if is_lit {
             film[first + row * grid.width] += light[row];

@@ -1,13 +1,12 @@
 // Adds to a film the parts of each crowded bin, in order, so a frame is repeatable.
 
-@group(0) @binding(0) var<uniform> settings: BinPass;
+@group(0) @binding(0) var<uniform> grid: Grid;
 @group(0) @binding(1) var<storage> jobs: array<BinJob>;
 @group(0) @binding(2) var<storage, read_write> film: array<vec4f>;
 @group(0) @binding(3) var<storage> parts: array<vec4f>;
 
 @compute @workgroup_size(TILE, ROWS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    let grid = settings.grid;
     let job = jobs[group.y];
     let in_bin = vec2u(group.x * TILE + local.x, local.y);
     let pixel = corner_of(job, grid) + in_bin;
