@@ -53,6 +53,11 @@ impl<'a> Camera<'a> {
     }
 
     pub fn through(frame: &'a Frame, viewport: Viewport) -> Self {
+        Self::in_chunks(frame, viewport, CHUNK)
+    }
+
+    /// With about so many points in each.
+    pub fn in_chunks(frame: &'a Frame, viewport: Viewport, points: usize) -> Self {
         let placements: Vec<_> =
             frame.layers.iter().map(|layer| repeat::place(layer, frame.tiling, &viewport)).collect();
         let mut chunks = Vec::new();
@@ -61,10 +66,10 @@ impl<'a> Camera<'a> {
                 frame.layers.iter().enumerate()
             {
                 let (items, most) = match primitive {
-                    Primitive::Triangles if look.style == Style::Solid => (geometry.triangles.len(), CHUNK / 4),
-                    Primitive::Paths if look.style.has_lines() => (geometry.route.len(), CHUNK / 2),
+                    Primitive::Triangles if look.style == Style::Solid => (geometry.triangles.len(), points / 4),
+                    Primitive::Paths if look.style.has_lines() => (geometry.route.len(), points / 2),
                     Primitive::Points if look.style.has_dots() => {
-                        (geometry.points.len(), CHUNK / trail.len().clamp(1, 64))
+                        (geometry.points.len(), points / trail.len().clamp(1, 64))
                     }
                     _ => continue,
                 };

@@ -38,16 +38,6 @@ impl Default for Profile {
 }
 
 impl Spot {
-    /// A disc in focus.
-    #[cfg(feature = "gpu")]
-    pub fn sharp(dot: &Dot) -> Self {
-        Self::new(
-            dot,
-            dot.radius + RIM,
-            Profile::Disc { middle: dot.radius * dot.radius, half: 2.0 * RIM * dot.radius },
-        )
-    }
-
     /// One disc seen through another is as wide as the larger, with a rim as wide as the smaller. This has the height
     /// of that while it has a flat top, and always its variance. Here and below, `blur` is squared.
     #[inline(always)]

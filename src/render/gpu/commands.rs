@@ -4,9 +4,9 @@ use std::num::NonZero;
 use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
-use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePass, ComputePipeline, Device, Queue, WriteOnly};
+use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePass, ComputePipeline, Device, Queue};
 
-use crate::parallel::*;
+use super::upload::upload;
 use crate::render::cell::ROWS;
 
 /// The columns of a band that one workgroup draws.
@@ -16,8 +16,6 @@ pub(super) const BIN: u32 = 16 * TILE;
 /// The bytes for the settings of the runs in one submission, and what each one's start is a multiple of.
 const SETTINGS: usize = 1 << 16;
 const ALIGNMENT: usize = 256;
-/// The bytes that one task copies for the GPU.
-const BLOCK: usize = 1 << 15;
 /// Room for one item of any array, and the end of any struct, which a binding must have even if it is not read.
 const SMALLEST: usize = 256;
 
@@ -151,7 +149,7 @@ impl Commands {
     pub fn submit(&mut self) {
         self.pass = None;
         let settings = std::mem::take(&mut self.settings.0);
-        self.write(&self.settings.1, &[&settings]);
+        self.queue.write_buffer(&self.settings.1, 0, &settings);
         self.queue.submit(self.encoder.take().map(CommandEncoder::finish));
     }
 
@@ -187,11 +185,17 @@ impl Commands {
         buffer
     }
 
-    /// One that holds some parts, end to end, until the batch ends.
-    pub fn filled(&mut self, parts: &[&[u8]]) -> Buffer {
-        let buffer = self.lent(parts.iter().map(|part| part.len()).sum());
-        self.write(&buffer, parts);
+    /// One that holds some bytes until the batch ends.
+    pub fn filled(&mut self, bytes: &[u8]) -> Buffer {
+        let [buffer] = self.all_filled([&[bytes]]);
         buffer
+    }
+
+    /// The same for several at once, each with some parts end to end.
+    pub fn all_filled<const N: usize>(&mut self, contents: [&[&[u8]]; N]) -> [Buffer; N] {
+        let buffers = contents.map(|parts| self.lent(parts.iter().map(|part| part.len()).sum()));
+        upload(&self.queue, buffers.iter().zip(contents));
+        buffers
     }
 
     /// One with anything in it, until the batch ends. They come in few sizes, so that most are used again.
@@ -211,23 +215,6 @@ impl Commands {
             self.submit()
         }
         self.spare.append(&mut self.taken);
-    }
-
-    /// Has some parts put in a buffer, end to end, before the next submission runs.
-    pub fn write(&self, buffer: &Buffer, parts: &[&[u8]]) {
-        let bytes: usize = parts.iter().map(|part| part.len()).sum();
-        let view = NonZero::new(bytes as u64).and_then(|bytes| self.queue.write_buffer_with(buffer, 0, bytes));
-        let Some(mut view) = view else { return };
-        // Only memory of a fixed size can be sent to another thread.
-        let (mut rest, mut blocks) = (view.slice(..), Vec::new());
-        for part in parts {
-            let (to, later) = rest.split_at(part.len());
-            let ((whole, mut end), (from, last)) = (to.into_chunks::<BLOCK>(), part.as_chunks::<BLOCK>());
-            end.copy_from_slice(last);
-            blocks.extend(whole.into_iter().zip(from));
-            rest = later;
-        }
-        blocks.into_par_iter().for_each(|(to, from)| WriteOnly::<[u8]>::from(to).copy_from_slice(from));
     }
 
     fn compile(&self, shader: Pipeline) -> ComputePipeline {

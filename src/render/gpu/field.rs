@@ -8,6 +8,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use wgpu::{Buffer, BufferUsages};
 
 use super::commands::{Commands, GpuFilm, Pipeline};
+use super::upload::upload;
 use crate::camera::{Camera, Fade, Placement, Scroll, Viewport};
 use crate::parameter::Palette;
 use crate::parameter::shared::Style;
@@ -94,7 +95,7 @@ impl Fields {
             self.words.each_mut().map(|words| commands.cleared(words, grid.pixels() * size_of::<Vec4>()));
         for &layer in layers {
             let placements: Vec<_> = camera.placements[layer].iter().map(PlacementRecord::new).collect();
-            let (copies, placements) = (placements.len() as u32, commands.filled(&[bytemuck::cast_slice(&placements)]));
+            let (copies, placements) = (placements.len() as u32, commands.filled(bytemuck::cast_slice(&placements)));
             let (now, look) = (&camera.frame.layers[layer].now, &camera.frame.layers[layer].look);
             let (lens, points) = (&now.viewpoint.lens, &now.geometry.points);
             for (chunk, buffer) in self.upload(commands, &now.geometry) {
@@ -141,7 +142,7 @@ impl Fields {
             let parts = columns(&geometry.points)
                 .map(|column| bytemuck::cast_slice(column.get(chunk.clone()).unwrap_or_default()));
             let buffer = commands.buffer(parts.iter().map(|part: &&[u8]| part.len()).sum(), BufferUsages::STORAGE);
-            commands.write(&buffer, &parts);
+            upload(&commands.queue, [(&buffer, &parts[..])]);
             chunks.push((chunk, buffer));
             commands.flush();
         }

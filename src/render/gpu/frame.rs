@@ -5,12 +5,12 @@ use wgpu::{Buffer, Device, Queue, Texture, TextureFormat, TextureUsages};
 
 use super::commands::{Commands, GpuFilm, Grid};
 use super::field::Fields;
-use super::marks::MarkBuffers;
+use super::marks::{CHUNK, MarkBuffers};
 use super::output::{self, Finished, Output, SmallLight};
 use super::planes::Planes;
 use super::prelude::prelude;
 use super::sky::SkyPages;
-use crate::camera::Camera;
+use crate::camera::{Camera, Viewport};
 use crate::error::{Error, Result};
 use crate::frame::Frame;
 use crate::recipe::Size;
@@ -104,7 +104,7 @@ impl GpuRenderer {
         if frame.is_all_round() {
             return Err(Error::usage("a picture that is all round is drawn on the CPU"));
         }
-        let camera = &Camera::new(frame, size);
+        let camera = &Camera::in_chunks(frame, Viewport::new(size, &frame.viewpoint), CHUNK);
         let levels = &Levels::new(camera);
         self.skies.prepare(camera, levels);
         let mut small = (self.planes.get(&self.commands, 0).0, UVec2::ZERO, [0.0; 2]);

@@ -6,9 +6,12 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::Buffer;
 
 use super::commands::{Commands, Grid};
-use super::lists::{BinEntry, KINDS, Lists};
+use super::lists::{BinEntry, Lists, RECORD_WORD, counting_sort};
 use crate::error::{Error, Result};
 use crate::parallel::*;
+
+/// The fewest entries that are worth waking another thread for.
+const TASK: usize = 4096;
 
 /// A range of some list, for one bin.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -40,7 +43,7 @@ pub(super) struct Joined {
     /// One for each bin that has any entries.
     pub jobs: Vec<BinJob>,
     pub entries: Buffer,
-    pub records: [Buffer; KINDS],
+    pub records: Buffer,
 }
 
 pub(super) fn entries_in(all: &[&Lists]) -> usize {
@@ -49,50 +52,41 @@ pub(super) fn entries_in(all: &[&Lists]) -> usize {
 
 /// Whether each of their buffers is small enough for a shader.
 pub(super) fn fit(commands: &Commands, all: &[&Lists]) -> bool {
-    let records = (0..KINDS).map(|kind| all.iter().map(|lists| lists.records[kind].0.len()).sum());
-    records.fold(entries_in(all) * size_of::<BinEntry>(), usize::max) <= commands.most_bytes()
+    let records: usize = all.iter().map(|lists| lists.records.len()).sum();
+    records.max(entries_in(all) * size_of::<BinEntry>()) <= commands.most_bytes()
 }
 
-/// Uploads some lists. `room` is to work in.
+/// Uploads some lists, which are not all empty. `room` is to work in.
 pub(super) fn join(commands: &mut Commands, grid: Grid, all: &[&Lists], room: &mut Vec<BinEntry>) -> Result<Joined> {
     if !fit(commands, all) {
         return Err(Error::failure(
             "this GPU cannot hold so many faces or such large marks; the option `device=cpu` can",
         ));
     }
-    let [across, down] = grid.bins().map(|count| count as usize);
-    let (mut starts, mut counts, mut firsts) = (vec![0; across * down + 1], [0; KINDS], Vec::new());
-    for lists in all {
+    let ([across, down], count) = (grid.bins().map(|count| count as usize), entries_in(all));
+    let (mut starts, mut words, mut moved) = (vec![0; down + 1], 0, Vec::new());
+    for lists in all.iter().filter(|lists| !lists.entries.is_empty()) {
         starts.iter_mut().zip(&lists.starts).for_each(|(start, more)| *start += *more as usize);
-        firsts.push(counts);
-        counts.iter_mut().zip(&lists.records).for_each(|(count, (_, more))| *count += more);
+        moved.push((lists, words));
+        words += (lists.records.len() / RECORD_WORD) as u32;
     }
 
-    let count = starts[across * down];
     room.resize(room.len().max(count), BinEntry::zeroed());
-    let (mut rest, mut bands) = (&mut room[..count], Vec::new());
-    for first in (0..across * down).step_by(across) {
-        let length = starts[first + across] - starts[first];
-        bands.extend(rest.split_off_mut(..length).filter(|_| length > 0).map(|band| (first, band)));
-    }
-    bands.into_par_iter().for_each(|(first, band)| {
-        let mut places = band.iter_mut();
-        for bin in first..first + across {
-            for (lists, firsts) in all.iter().zip(&firsts) {
-                for (entry, place) in lists.in_bin(bin).iter().zip(&mut places) {
-                    *place = *entry;
-                    place.index += firsts[entry.kind as usize];
-                }
-            }
-        }
+    let (mut rest, mut bin_starts) = (&mut room[..count], vec![0; (across + 1) * down]);
+    let bands = starts.array_windows().filter_map(|[start, end]| rest.split_off_mut(..end - start));
+    let bands: Vec<_> = bands.zip(bin_starts.chunks_mut(across + 1)).collect();
+    bands.into_par_iter().enumerate().with_min_len(TASK * down / count).for_each(|(band, (sorted, starts))| {
+        let entries = moved.iter().flat_map(|&(lists, words)| {
+            lists.in_band(band).iter().map(move |entry| (entry.bin(), entry.moved_by(words)))
+        });
+        counting_sort(entries, starts, sorted);
     });
 
-    let jobs = (0..).zip(starts.array_windows()).map(|(bin, &[first, end])| BinJob::new(bin, first..end));
-    Ok(Joined {
-        jobs: jobs.filter(|job| job.len() > 0).collect(),
-        entries: commands.filled(&[bytemuck::cast_slice(&room[..count])]),
-        records: std::array::from_fn(|kind| {
-            commands.filled(&all.iter().map(|lists| &lists.records[kind].0[..]).collect::<Vec<_>>())
-        }),
-    })
+    let ranges = bin_starts.chunks(across + 1).zip(starts).flat_map(|(starts, first)| {
+        starts.array_windows().map(move |&[start, end]| first + start as usize..first + end as usize)
+    });
+    let jobs = (0..).zip(ranges).map(|(bin, range)| BinJob::new(bin, range)).filter(|job| job.len() > 0).collect();
+    let records: Vec<_> = moved.iter().map(|(lists, _)| &lists.records[..]).collect();
+    let [entries, records] = commands.all_filled([&[bytemuck::cast_slice(&room[..count])], &records]);
+    Ok(Joined { jobs, entries, records })
 }

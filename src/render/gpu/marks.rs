@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
-use fearless_simd::{Level, dispatch};
 use glam::Vec4;
 use wgpu::Buffer;
 
@@ -20,8 +19,12 @@ use crate::render::lens_samples::BY_PIXEL;
 use crate::render::levels::{FILMS, shows_faces};
 use crate::render::optics::Splats;
 
+/// The points in a chunk. Listing is all that the cores do for a frame, so even a small one must be shared by them all.
+pub(super) const CHUNK: usize = 4096;
 /// The most chunks whose marks are held at once, besides those of faces.
-const BATCH: usize = 64;
+const BATCH: usize = 256;
+/// With so many entries, a film is submitted at once, and is drawn while the next is uploaded.
+const BUSY: usize = 10_000;
 /// A workgroup draws its marks one after another, so a bin with more than this is drawn in parts, side by side.
 const CROWD: usize = 512;
 /// Parts get longer rather than more than this, so that their light fits in 64 MiB.
@@ -84,6 +87,9 @@ impl MarkBuffers {
                     draw_faces(commands, faces, surface, &mut self.joined)?;
                 }
                 draw_marks(commands, marks, surface, &mut self.joined)?;
+                if entries_in(&lists) >= BUSY {
+                    commands.submit();
+                }
             }
         }
         Ok(())
@@ -105,10 +111,10 @@ fn list<'a>(
         SCRATCH.with_borrow_mut(|ListScratch { marks, splats, unsorted }| {
             exposure.splat(chunk, marks, splats);
             for &GpuFilm { film, grid, .. } in films {
-                dispatch!(Level::new(), simd => match (chunk.primitive, lists[film].start(simd, grid, unsorted)) {
+                match (chunk.primitive, lists[film].start(grid, unsorted)) {
                     (Primitive::Triangles, listing) => recorder.faces(&splats[film], listing),
                     (_, listing) => recorder.marks(&splats[film], listing),
-                });
+                }
             }
             splats.iter_mut().for_each(Splats::clear);
         });
@@ -122,10 +128,10 @@ fn draw_faces(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room
         return Ok(());
     }
     let patterns = BY_PIXEL.each_ref().map(|it| [it.on_lens[0], it.on_lens[1], it.times, it.within[0], it.within[1]]);
-    let patterns = commands.filled(&[bytemuck::bytes_of(&patterns)]);
-    let Joined { jobs, entries, records: [sharp, blurred, _] } = &join(commands, *grid, lists, room)?;
+    let patterns = commands.filled(bytemuck::bytes_of(&patterns));
+    let Joined { jobs, entries, records } = &join(commands, *grid, lists, room)?;
     let pass = FacesPass { grid: *grid, keeps_color: shows_faces(*film).into() };
-    run(commands, Pipeline::Faces, pass, jobs, &[light, occluders, entries, sharp, blurred, &patterns]);
+    run(commands, Pipeline::Faces, pass, jobs, &[light, occluders, entries, records, &patterns]);
     Ok(())
 }
 
@@ -137,7 +143,7 @@ fn draw_marks(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room
     if lists.len() > 1 && !fit(commands, lists) {
         return lists.chunks(lists.len().div_ceil(2)).try_for_each(|half| draw_marks(commands, half, surface, room));
     }
-    let Joined { jobs, entries, records: [rounds, strokes, smears] } = &join(commands, *grid, lists, room)?;
+    let Joined { jobs, entries, records } = &join(commands, *grid, lists, room)?;
     // A crowded bin's parts are more than half full, on average.
     let longest = CROWD.max((2 * entries_in(lists)).div_ceil(MOST_PARTS)) as u32;
     let (mut parts, mut sums) = (Vec::new(), Vec::new());
@@ -149,7 +155,7 @@ fn draw_marks(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room
     let (pass, of_parts) =
         (MarksPass { grid: *grid, parts: parts.len() as u32 }, &commands.lent(parts.len() * PART_BYTES));
     parts.extend(jobs.iter().filter(|job| job.len() <= longest));
-    run(commands, Pipeline::Marks, pass, &parts, &[light, occluders, entries, rounds, strokes, smears, of_parts]);
+    run(commands, Pipeline::Marks, pass, &parts, &[light, occluders, entries, records, of_parts]);
     run(commands, Pipeline::Parts, *grid, &sums, &[light, of_parts]);
     Ok(())
 }
@@ -157,7 +163,7 @@ fn draw_marks(commands: &mut Commands, lists: &[&Lists], surface: &GpuFilm, room
 /// With a workgroup for each tile of each job. The jobs come before the other buffers.
 fn run(commands: &mut Commands, shader: Pipeline, pass: impl Pod, jobs: &[BinJob], buffers: &[&Buffer]) {
     if !jobs.is_empty() {
-        let listed = commands.filled(&[cast_slice(jobs)]);
+        let listed = commands.filled(cast_slice(jobs));
         commands.run(shader, &pass, &[&[&listed], buffers].concat(), [BIN / TILE, jobs.len() as u32]);
     }
 }

@@ -14,6 +14,7 @@ mod planes;
 mod prelude;
 mod records;
 mod sky;
+mod upload;
 
 pub use frame::GpuRenderer;
 #[cfg(any(feature = "window", target_family = "wasm"))]

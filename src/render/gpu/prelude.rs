@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::commands::{BIN, TILE};
 use super::field::{GROUP, WORD};
+use super::lists::{BOX_SHIFTS, KIND_SHIFT};
 use super::output::Output;
 use super::planes::Operation;
 use super::records::{FaceKind, MarkKind, RoundKind};
@@ -35,11 +36,14 @@ pub(super) fn prelude() -> String {
     declare!("u32": BIN, GROUP, ROWS, SIDE, STRIDE, TILE, PERSPECTIVE = Projection::Perspective);
     declare!("u32": RANDOM = ColorBy::Random, ALONG = ColorBy::Along, PART = ColorBy::Part, INK = Blend::Ink, FLAT = Blend::Flat);
     declare!("u32": SQUARE = RoundKind::Square, DISC = RoundKind::Disc, STAR = RoundKind::Star);
-    declare!("u32": ROUNDS = MarkKind::Rounds, STROKES = MarkKind::Strokes, SHARP = FaceKind::Sharp);
+    declare!("u32": SQUARES = MarkKind::Squares, SPOTS = MarkKind::Spots, STROKES = MarkKind::Strokes);
+    declare!("u32": KIND_SHIFT, SHARP = FaceKind::Sharp);
     declare!("u32": ADD = Operation::Add, HALVE = Operation::Halve, GLOW = Operation::Glow);
     declare!("u32": ON_BLACK = Output::OnBlack, PREMULTIPLIED = Output::Premultiplied);
     declare!("u32": DEEP = Output::Deep, LINEAR = Output::Linear);
-    let lists =
-        format!("const MIXERS = vec2u{MIXERS:?};\nconst SHEAR = vec2f{SHEAR:?};\nconst BAYER = array{BAYER:?};\n");
+    let lists = format!(
+        "const MIXERS = vec2u{MIXERS:?};\nconst SHEAR = vec2f{SHEAR:?};\nconst BAYER = array{BAYER:?};\n\
+         const BOX_SHIFTS = vec4u{BOX_SHIFTS:?};\n"
+    );
     text + &lists.replace('[', "(").replace(']', ")") + include_str!("shaders/common.wgsl")
 }

@@ -77,7 +77,7 @@ impl SkyPages {
                 padding: [0; 3],
             };
             if !tiles.is_empty() {
-                let tiles = commands.filled(&[bytemuck::cast_slice(&tiles)]);
+                let tiles = commands.filled(bytemuck::cast_slice(&tiles));
                 commands.run(Pipeline::Sky, &settings, &[light, occluders, &tiles, page], grid.tiles());
             }
         }

@@ -8,11 +8,10 @@ struct Grid {
     has_faces: u32,
 }
 
-// A mark in one bin.
+// A mark in one bin, as in lists.rs.
 struct BinEntry {
-    // From the lowest bits: its first column there and its last, its first row and its last, and its kind.
-    bits: u32,
-    index: u32,
+    place: u32,
+    record: u32,
 }
 
 // A range of some list, for one bin. It has a workgroup for each tile.
@@ -43,12 +42,17 @@ fn corner_of(job: BinJob, grid: Grid) -> vec2u {
 }
 
 fn kind_of(entry: BinEntry) -> u32 {
-    return entry.bits >> 24u;
+    return entry.record >> KIND_SHIFT;
+}
+
+// The first word of its record.
+fn record_of(entry: BinEntry) -> u32 {
+    return entry.record % (1u << KIND_SHIFT);
 }
 
 // Whether a mark may light any of a bin's pixels from one corner to another.
 fn touches(entry: BinEntry, first: vec2u, last: vec2u) -> bool {
-    let bounds = (vec4u(entry.bits) >> vec4u(0u, 16u, 8u, 20u)) & vec4u(255u, 15u, 255u, 15u);
+    let bounds = (vec4u(entry.place) >> BOX_SHIFTS) % vec2u(BIN, ROWS).xyxy;
     return all(bounds.xy <= last) && all(bounds.zw >= first);
 }
 
@@ -67,8 +71,16 @@ fn bar(distance: vec4f, half: vec4f) -> vec4f {
     return (edge(distance + drawn) - edge(distance - drawn)) * min(half / THINNEST, vec4f(1.0));
 }
 
-// The rest follows render/dot.rs and render/spot.rs. This is the height and the slope at a star's edge, how far that
-// is outside its disc, and its area over π.
+// The rest follows render/dot.rs and render/spot.rs.
+fn sharp_round(at: vec2f, radius: f32, nearness: f32, color: vec4f, is_square: bool) -> Round {
+    let half = radius * select(SQUARED, 1.0, is_square);
+    if is_square || half <= 1.0 {
+        return Round(at, max(half, THINNEST) + 1.0, nearness, color, vec2f(half, 0.0), SQUARE);
+    }
+    return Round(at, radius + RIM, nearness, color * (PI * radius * radius), vec2f(radius, 2.0 * RIM) * radius, DISC);
+}
+
+// The height and the slope at a star's edge, how far that is outside its disc, and its area over π.
 fn star_edge(round: Round) -> vec4f {
     let edge = round.reach * round.reach;
     let k = 4.0 * round.shape.x * round.shape.y;

@@ -4,7 +4,13 @@
 struct Face {
     corners: array<vec2f, 3>,
     nearness: vec3f,
-    color: vec4f,
+}
+
+// What a sharp face is sampled by: three edges and its nearness. Each has a place and the slopes from there. That is
+// where an edge is 0, and where the nearness is least.
+struct Planes {
+    planes: array<vec4f, 4>,
+    farthest: f32,
 }
 
 struct BlurredFace {
@@ -29,10 +35,9 @@ alias Places = mat2x4f;
 @group(0) @binding(2) var<storage, read_write> film: array<vec4f>;
 @group(0) @binding(3) var<storage, read_write> occluders: array<vec2f>;
 @group(0) @binding(4) var<storage> entries: array<BinEntry>;
-@group(0) @binding(5) var<storage> sharp: array<Face>;
-@group(0) @binding(6) var<storage> blurred: array<BlurredFace>;
+@group(0) @binding(5) var<storage> records: array<vec4f>;
 // In fours. For each pixel of a cell: its samples' x and y on the lens, their times, and their x and y in the pixel.
-@group(0) @binding(7) var<storage> patterns: array<array<array<vec4f, 4>, 5>, 16>;
+@group(0) @binding(6) var<storage> patterns: array<array<array<vec4f, 4>, 5>, 16>;
 
 const THREADS = TILE * ROWS;
 const NOTHING = -3e38;
@@ -40,26 +45,45 @@ const NONE = 0xffffffffu;
 
 var<workgroup> hits: array<atomic<u32>, THREADS / 32u>;
 var<workgroup> found: array<BinEntry, THREADS>;
+var<workgroup> found_planes: array<Planes, THREADS>;
 
-// An edge is measured from the same end in both faces that share it, so no sample can fall between them.
-fn inside_edge(start: vec2f, end: vec2f, sign: f32, at: Places) -> vec4f {
-    let origin = select(end, start, abs(start.y) < abs(end.y) || (abs(start.y) == abs(end.y) && start.x < end.x));
-    let normal = vec2f(start.y - end.y, end.x - start.x) * sign;
-    return (at[0] - origin.x) * normal.x + (at[1] - origin.y) * normal.y;
+// These two read what records.rs wrote. The first word is the colour.
+fn read_face(word: u32) -> Face {
+    return Face(array(records[word + 2u].xy, records[word + 2u].zw, records[word + 3u].xy), records[word + 1u].xyz);
 }
 
-// This and the next give the nearness at each sample that is in the face.
-fn sample_sharp(face: Face, at: Places) -> vec4f {
+fn read_blurred(word: u32) -> BlurredFace {
+    let motion = array(records[word + 5u].xy, records[word + 5u].zw, records[word + 6u].xy);
+    return BlurredFace(read_face(word), motion, records[word + 6u].zw, records[word + 4u].xyz);
+}
+
+// An edge is measured from the same end in both faces that share it, so no sample can fall between them.
+fn edge_plane(start: vec2f, end: vec2f, sign: f32) -> vec4f {
+    let origin = select(end, start, abs(start.y) < abs(end.y) || (abs(start.y) == abs(end.y) && start.x < end.x));
+    return vec4f(origin, vec2f(start.y - end.y, end.x - start.x) * sign);
+}
+
+fn planes_of(face: Face) -> Planes {
     let a = face.corners[0];
     let b = face.corners[1];
     let c = face.corners[2];
     let area = determinant(mat2x2f(b - a, c - a));
-    let inside = min(inside_edge(a, b, sign(area), at), min(inside_edge(b, c, sign(area), at), inside_edge(c, a, sign(area), at)));
     let near = face.nearness;
     let turned = ((c - a) * (near.x - near.y) + (b - a) * (near.z - near.x)) / area;
     let farthest = min(near.x, min(near.y, near.z));
-    let origin = select(select(c, b, near.y == farthest), a, near.x == farthest);
-    return select(vec4f(NOTHING), farthest - (at[0] - origin.x) * turned.y + (at[1] - origin.y) * turned.x, inside >= vec4f());
+    let nearness = vec4f(select(select(c, b, near.y == farthest), a, near.x == farthest), -turned.y, turned.x);
+    let side = sign(area);
+    return Planes(array(edge_plane(a, b, side), edge_plane(b, c, side), edge_plane(c, a, side), nearness), farthest);
+}
+
+fn on_plane(plane: vec4f, at: Places) -> vec4f {
+    return (at[0] - plane.x) * plane.z + (at[1] - plane.y) * plane.w;
+}
+
+// This and `sample_blurred` give the nearness at each sample that is in the face.
+fn sample_sharp(face: Planes, at: Places) -> vec4f {
+    let inside = min(on_plane(face.planes[0], at), min(on_plane(face.planes[1], at), on_plane(face.planes[2], at)));
+    return select(vec4f(NOTHING), face.farthest + on_plane(face.planes[3], at), inside >= vec4f());
 }
 
 fn side(start: Places, end: Places) -> vec4f {
@@ -95,10 +119,15 @@ fn main(
     let pattern = pixel.y % 4u * 4u + pixel.x % 4u;
     var nearest = array(vec4f(NOTHING), vec4f(NOTHING), vec4f(NOTHING), vec4f(NOTHING));
     var owners = array(vec4u(NONE), vec4u(NONE), vec4u(NONE), vec4u(NONE));
+    var places: array<Places, 4>;
+    for (var four = 0; four < 4; four++) {
+        places[four] = Places(patterns[pattern][3][four] + f32(pixel.x), patterns[pattern][4][four] + f32(grid.top + pixel.y));
+    }
     for (var next = job.first; next < job.end; next += THREADS) {
         if next + thread < job.end {
             found[thread] = entries[next + thread];
             if touches(found[thread], tile, tile + vec2u(TILE, ROWS) - 1u) {
+                found_planes[thread] = planes_of(read_face(record_of(found[thread])));
                 atomicOr(&hits[thread / 32u], 1u << (thread % 32u));
             }
         }
@@ -109,18 +138,17 @@ fn main(
                 own |= u32(touches(found[32u * word + firstTrailingBit(rest)], in_bin, in_bin)) << firstTrailingBit(rest);
             }
             for (; own != 0u; own &= own - 1u) {
-                let number = next + 32u * word + firstTrailingBit(own);
-                let entry = found[number - next];
+                let number = 32u * word + firstTrailingBit(own);
+                let entry = found[number];
                 for (var four = 0; four < 4; four++) {
-                    let at = Places(patterns[pattern][3][four] + f32(pixel.x), patterns[pattern][4][four] + f32(grid.top + pixel.y));
                     var near: vec4f;
                     if kind_of(entry) == SHARP {
-                        near = sample_sharp(sharp[entry.index], at);
+                        near = sample_sharp(found_planes[number], places[four]);
                     } else {
                         let lens = Places(patterns[pattern][0][four], patterns[pattern][1][four]);
-                        near = sample_blurred(blurred[entry.index], at, lens, patterns[pattern][2][four]);
+                        near = sample_blurred(read_blurred(record_of(entry)), places[four], lens, patterns[pattern][2][four]);
                     }
-                    owners[four] = select(owners[four], vec4u(number), near > nearest[four]);
+                    owners[four] = select(owners[four], vec4u(record_of(entry)), near > nearest[four]);
                     nearest[four] = max(nearest[four], near);
                 }
             }
@@ -134,10 +162,8 @@ fn main(
     for (var sample = 0; sample < 16; sample++) {
         let owner = owners[sample / 4][sample % 4];
         nearness = max(nearness, nearest[sample / 4][sample % 4]);
-        if owner != NONE && kind_of(entries[owner]) == SHARP {
-            color += sharp[entries[owner].index].color / 16.0;
-        } else if owner != NONE {
-            color += blurred[entries[owner].index].face.color / 16.0;
+        if owner != NONE {
+            color += records[owner] / 16.0;
         }
     }
     if pixel.x < grid.width && pixel.y < grid.rows {

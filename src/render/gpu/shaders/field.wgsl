@@ -137,18 +137,14 @@ fn shade(placement: Placement, point: u32) -> Round {
 
 // It follows render/spot.rs.
 fn round_of(at: vec2f, radius: f32, color: vec4f) -> Round {
-    let half = radius * select(SQUARED, 1.0, layer.is_square == 1u);
-    if layer.is_square == 1u || half <= 1.0 {
-        return Round(at, max(half, THINNEST) + 1.0, 0.0, color, vec2f(half, 0.0), SQUARE);
-    }
-    let light = color * (PI * radius * radius);
-    if layer.softness == 0.0 {
-        return Round(at, radius + RIM, 0.0, light, vec2f(radius, 2.0 * RIM) * radius, DISC);
+    let sharp = sharp_round(at, radius, 0.0, color, layer.is_square == 1u);
+    if sharp.profile == SQUARE || layer.softness == 0.0 {
+        return sharp;
     }
     let widths = vec2f(layer.softness * CORE, 1.0 - layer.softness) * radius;
     let core = widths.x * widths.x / (1.0 + radius / (SWELL * layer.unit)) + FINEST + layer.softness;
     let disc = max(widths.y * widths.y, 0.01 * core);
-    return Round(at, sqrt(disc) + 1.0 + 2.0 * layer.softness * radius, 0.0, light, vec2f(core, disc), STAR);
+    return Round(at, sqrt(disc) + 1.0 + 2.0 * layer.softness * radius, 0.0, sharp.color, vec2f(core, disc), STAR);
 }
 
 // Returns the sum as it was. Whole numbers add up to the same in any order, so a frame is repeatable.

@@ -53,16 +53,43 @@ struct Pass {
 @group(0) @binding(2) var<storage, read_write> film: array<vec4f>;
 @group(0) @binding(3) var<storage> occluders: array<vec2f>;
 @group(0) @binding(4) var<storage> entries: array<BinEntry>;
-@group(0) @binding(5) var<storage> rounds: array<Round>;
-@group(0) @binding(6) var<storage> strokes: array<Stroke>;
-@group(0) @binding(7) var<storage> smears: array<Smear>;
-@group(0) @binding(8) var<storage, read_write> parts: array<vec4f>;
+@group(0) @binding(5) var<storage> records: array<vec4f>;
+@group(0) @binding(6) var<storage, read_write> parts: array<vec4f>;
 
 const THREADS = TILE * ROWS / 4u;
 
 var<workgroup> hits: atomic<u32>;
 var<workgroup> found: array<BinEntry, THREADS>;
 var<workgroup> found_rounds: array<Round, THREADS>;
+
+// These five read what records.rs wrote.
+fn read_end(word: u32) -> End {
+    return End(records[word].xy, records[word].z, records[word].w, records[word + 1u]);
+}
+
+fn read_cut(word: u32) -> Cut {
+    return Cut(records[word].xy, records[word].z, records[word].w, array(records[word + 1u].xy, records[word + 1u].zw));
+}
+
+fn read_round(word: u32, kind: u32) -> Round {
+    let dot = read_end(word);
+    if kind == SPOTS {
+        return Round(dot.at, dot.radius, dot.nearness, dot.color, records[word + 2u].xy, u32(records[word + 2u].z));
+    }
+    return sharp_round(dot.at, dot.radius, dot.nearness, dot.color, kind == SQUARES);
+}
+
+fn read_stroke(word: u32) -> Stroke {
+    return Stroke(array(read_end(word), read_end(word + 2u)), array(read_cut(word + 4u), read_cut(word + 6u)));
+}
+
+fn read_smear(word: u32) -> Smear {
+    let a = records[word + 4u];
+    let b = records[word + 5u];
+    let c = records[word + 6u];
+    let kernels = array(Kernel(a.x, a.y, a.z, a.w, b.x, b.y), Kernel(b.z, b.w, c.x, c.y, c.z, c.w));
+    return Smear(array(read_end(word), read_end(word + 2u)), kernels);
+}
 
 // Each row's light is a column of the result.
 fn lit(pixels: Pixels, weights: vec4f, nearness: vec4f, color: vec4f) -> mat4x4f {
@@ -169,8 +196,8 @@ fn main(
             let entry = entries[next + thread];
             if touches(entry, tile, tile + vec2u(TILE, ROWS) - 1u) {
                 found[thread] = entry;
-                if kind_of(entry) == ROUNDS {
-                    found_rounds[thread] = normalised(rounds[entry.index]);
+                if kind_of(entry) < STROKES {
+                    found_rounds[thread] = normalised(read_round(record_of(entry), kind_of(entry)));
                 }
                 atomicOr(&hits, 1u << thread);
             }
@@ -184,13 +211,13 @@ fn main(
         is_lit |= own != 0u;
         for (; own != 0u; own &= own - 1u) {
             let entry = found[firstTrailingBit(own)];
-            if kind_of(entry) == ROUNDS {
+            if kind_of(entry) < STROKES {
                 let round = found_rounds[firstTrailingBit(own)];
                 light += lit(pixels, profile(round, pixels.x - round.at.x, pixels.y - round.at.y), vec4f(round.nearness), round.color);
             } else if kind_of(entry) == STROKES {
-                light += stroke(pixels, strokes[entry.index]);
+                light += stroke(pixels, read_stroke(record_of(entry)));
             } else {
-                light += smear(pixels, smears[entry.index]);
+                light += smear(pixels, read_smear(record_of(entry)));
             }
         }
         workgroupBarrier();
