@@ -36,18 +36,30 @@ impl ShadowMap {
         frame.rescaled((RESOLUTION / frame.unit).min(LONGEST / frame.size.max_element() as f32), MARGIN)
     }
 
-    /// The planes span some z. Each puff's optical depth is its colour's fourth channel.
-    pub fn new(viewport: Viewport, [first, last]: [f32; 2], puffs: &[Dot]) -> Self {
+    /// Some puffs on a grid, listed for each of its bands that they may touch.
+    pub fn by_band(viewport: &Viewport, puffs: &[Dot]) -> Vec<Vec<Dot>> {
+        let mut bands = vec![Vec::new(); (viewport.size.y as usize).div_ceil(ROWS)];
+        for puff in puffs.iter().filter(|puff| puff.color.w > 0.0) {
+            let reach = (2.0 * widened(puff)).sqrt();
+            let [first, last] = [puff.at.y - reach, puff.at.y + reach].map(|y| (y / ROWS as f32) as usize);
+            bands.iter_mut().take(last.saturating_add(1)).skip(first).for_each(|band| band.push(*puff));
+        }
+        bands
+    }
+
+    /// The planes span some z. The puffs are [by band](Self::by_band), and their optical depths are their colours'
+    /// fourth channels.
+    pub fn new(viewport: Viewport, [first, last]: [f32; 2], puffs: &[Vec<Vec<Dot>>]) -> Self {
         let (width, planes) = (viewport.size.x as usize, (PLANES - 1) as f32 / (last - first).max(1e-3));
         let mut rows = vec![Vec::new(); viewport.size.y as usize];
-        rows.par_chunks_mut(ROWS).enumerate().with_max_len(1).for_each(|(number, rows)| {
-            let (top, half, stride) = ((number * ROWS) as f32, ROWS as f32 / 2.0, width + RUN);
+        rows.par_chunks_mut(ROWS).enumerate().with_max_len(1).for_each(|(band, rows)| {
+            let (top, stride) = (Vec2::Y * (band * ROWS) as f32, width + RUN);
             rows.fill_with(|| vec![0.0; PLANES * stride]);
-            dispatch!(Level::new(), simd => for puff in puffs {
-                if (puff.at.y - top - half).abs() < 1.5 * (puff.radius + 1.0) + half {
-                    add(simd, rows, width, &Dot { at: puff.at - Vec2::Y * top, z: (puff.z - first) * planes, ..*puff });
-                }
-            });
+            for bands in puffs {
+                dispatch!(Level::new(), simd => for puff in &bands[band] {
+                    add(simd, rows, width, &Dot { at: puff.at - top, z: (puff.z - first) * planes, ..*puff });
+                });
+            }
             for row in rows {
                 row.chunks_mut(stride).reduce(|nearer, plane| {
                     plane.iter_mut().zip(nearer).for_each(|(depth, nearer)| *depth += *nearer);
@@ -123,11 +135,16 @@ impl ShadowMap {
     }
 }
 
+/// The square of its radius. A puff is never narrower than a pixel: a smaller one is thinner instead.
+#[inline(always)]
+fn widened(puff: &Dot) -> f32 {
+    puff.radius * puff.radius + 1.0
+}
+
 /// Adds a puff whose z is in planes. Each plane gets only what lies between it and the last, so three get any.
 #[inline(always)]
 fn add<S: Simd>(simd: S, rows: &mut [Vec<f32>], width: usize, puff: &Dot) {
-    // A puff is never narrower than a pixel. A smaller one is thinner instead.
-    let (squared, plane) = (puff.radius * puff.radius + 1.0, puff.z.between(0.0, (PLANES - 3) as f32) as usize);
+    let (squared, plane) = (widened(puff), puff.z.between(0.0, (PLANES - 3) as f32) as usize);
     let passed = ((Vec4::new(0.0, 1.0, 2.0, 3.0) + (plane as f32 - puff.z)) * 0.5 + 0.5).clamp(Vec4::ZERO, Vec4::ONE);
     let [a, b, c, _] = (passed * passed * (3.0 - 2.0 * passed) * (puff.color.w * (squared - 1.0) / squared)).to_array();
     let (steps, outer, stride) = ([a, b - a, c - b], 2.0 * squared, width + RUN);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x16, prelude::*};
 use glam::{Vec2, Vec3, Vec4};
 
+use super::backs::BackFaces;
 use super::instance::Instance;
 use super::marks::{Dot, Marks};
 use crate::lanes::{LANES, Positions, dot, set_bits};
@@ -19,7 +20,8 @@ const AMBIENT: f32 = 0.05;
 
 impl Instance<'_> {
     #[inline(always)]
-    pub(super) fn faces<S: Simd>(&self, simd: S, range: Range<usize>, marks: &mut Marks) {
+    pub(super) fn faces<S: Simd>(&self, simd: S, range: Range<usize>, backs: BackFaces, marks: &mut Marks) {
+        let hidden = if backs == BackFaces::Culled { self.winding_of_backs() } else { None };
         let projector = &self.now.projector;
         let (size, near) = (projector.viewport.size.as_vec2(), projector.lens.near());
         for triangles in self.geometry.triangles[range].chunks(LANES) {
@@ -55,7 +57,10 @@ impl Instance<'_> {
             let in_field = self.in_field(simd, &groups[0].scrolled)
                 | self.in_field(simd, &groups[1].scrolled)
                 | self.in_field(simd, &groups[2].scrolled);
-            let visible = (inside.simd_gt(-blur) | is_cut) & a.z.max(b.z).max(c.z).simd_gt(near) & in_field;
+            let mut visible = (inside.simd_gt(-blur) | is_cut) & a.z.max(b.z).max(c.z).simd_gt(near) & in_field;
+            if let Some(sign) = hidden {
+                visible &= !self.always_wound(sign, &[a, b, c], opened.as_ref());
+            }
             let visible = visible.to_bitmask() & ((1 << triangles.len()) - 1);
             if visible == 0 {
                 continue;

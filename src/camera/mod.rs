@@ -12,6 +12,7 @@
 //! ones are not, which makes the download smaller.
 
 mod arcs;
+mod backs;
 mod clip;
 mod cull;
 mod disperse;

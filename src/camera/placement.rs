@@ -57,6 +57,13 @@ pub(crate) struct Fade {
 }
 
 impl Placement {
+    /// Whether its points keep their places, and the field's ends take all of them or none.
+    pub(super) fn is_whole(&self) -> bool {
+        self.scroll == Scroll::NONE
+            && self.age.is_none()
+            && (self.fade.is_none() || self.depth_row.truncate() == Vec3::ZERO)
+    }
+
     pub(super) fn rigid(layer: &FrameLayer, transform: impl Fn(&Snapshot) -> Transform, depth_row: Vec4) -> Self {
         let (now, opened) = (transform(&layer.now), layer.opened.as_ref().map(&transform));
         let trail = layer.trail.iter().map(transform).collect();

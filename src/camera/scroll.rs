@@ -10,7 +10,7 @@ use crate::lanes::{Bounded, Positions};
 pub(crate) const SHEAR: [f32; 2] = [0.618_034, 0.414_213_6];
 
 /// A point is multiplied by `stretch`, moved by `shift`, and wrapped into 0 to 1 on each axis where `wrap` is 1.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Scroll {
     pub stretch: Vec3,
     pub shift: Vec3,

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
+use super::backs::BackFaces;
 use super::extinction::ShadowMap;
 use super::instance::Instance;
-use super::marks::{Dot, Marks, Primitive};
+use super::marks::{Marks, Primitive};
 use super::placement::Placement;
 use super::repeat;
 use super::viewport::Viewport;
@@ -100,9 +101,9 @@ impl<'a> Camera<'a> {
         let puffs = |chunk: &Chunk| {
             let mut marks = Marks::default();
             self.project(chunk, &viewport, &mut marks);
-            marks.dots.into_iter().filter(|puff| puff.color.w > 0.0)
+            ShadowMap::by_band(&viewport, &marks.dots)
         };
-        let puffs: Vec<Dot> = chunks.par_iter().flat_map_iter(puffs).collect();
+        let puffs: Vec<_> = chunks.par_iter().map(puffs).collect();
         let Snapshot { viewpoint, geometry, pose, depth, .. } = &dust.now;
         let (middle, half) = match dust.repeat {
             Repeat::Stands => (viewpoint.lens.z_of(dust.now.view().translation.into()), geometry.reach * pose.scale),
@@ -113,12 +114,21 @@ impl<'a> Camera<'a> {
 
     /// Fills empty lists with a chunk's marks. The viewport is the camera's own, or a rescaled one.
     pub fn project(&self, chunk: &Chunk, viewport: &Viewport, marks: &mut Marks) {
+        self.project_with(BackFaces::Kept, chunk, viewport, marks);
+    }
+
+    /// The same, less the faces that others of their solid are sure to hide.
+    pub fn project_fronts(&self, chunk: &Chunk, viewport: &Viewport, marks: &mut Marks) {
+        self.project_with(BackFaces::Culled, chunk, viewport, marks);
+    }
+
+    fn project_with(&self, backs: BackFaces, chunk: &Chunk, viewport: &Viewport, marks: &mut Marks) {
         let layer = &self.frame.layers[chunk.layer];
         for placement in &self.placements[chunk.layer][chunk.placements.clone()] {
             let (instance, items) =
                 (Instance::new(self.frame, layer, placement, *viewport, chunk.primitive), chunk.items.clone());
             match chunk.primitive {
-                Primitive::Triangles => dispatch!(Level::new(), simd => instance.faces(simd, items, marks)),
+                Primitive::Triangles => dispatch!(Level::new(), simd => instance.faces(simd, items, backs, marks)),
                 Primitive::Paths => dispatch!(Level::new(), simd => instance.lines(simd, items, marks)),
                 Primitive::Points => dispatch!(Level::new(), simd => instance.dots(simd, items, marks)),
             }

@@ -64,7 +64,7 @@ impl<'a> Exposure<'a> {
     pub fn splat(&self, chunk: &Chunk, marks: &mut Marks, splats: &mut [Splats; FILMS]) {
         let (frame, has_wide) = (self.camera.frame, self.levels.are_used && self.is_first);
         let mut take = |levels, viewport, has_wide, glow, splats: &mut _| {
-            self.camera.project(chunk, viewport, marks);
+            self.camera.project_fronts(chunk, viewport, marks);
             let optics = Optics::new(frame, &frame.layers[chunk.layer], levels, has_wide, glow);
             dispatch!(Level::new(), _ => optics.apply(marks, splats));
         };

@@ -66,6 +66,8 @@ pub(crate) struct Geometry {
     pub route_along: Vec<f32>,
     pub length: f32,
     pub triangles: Vec<Triangle>,
+    /// It has one if their backs cannot be seen from outside.
+    pub orientation: Option<Orientation>,
     /// The lowest and the highest corner of a box around the points.
     pub bounds: [Vec3; 2],
     /// The farthest that a point is from the origin.
@@ -104,6 +106,13 @@ pub(crate) struct Triangle {
     pub corners: [u32; 3],
     /// The number of the polygon that it is part of.
     pub face: u32,
+}
+
+/// Which way the normals of a closed mesh point, by the right-hand rule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Orientation {
+    Outward,
+    Inward,
 }
 
 impl From<Points> for Geometry {

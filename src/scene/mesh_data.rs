@@ -8,6 +8,7 @@ use super::chains::Chains;
 use super::density::{Density, without_outliers};
 use super::fit::Outline;
 use super::geometry::Geometry;
+use super::orientation::orientation;
 use super::points::Points;
 use super::topology::{edges, triangles};
 use crate::error::{Error, Result};
@@ -78,7 +79,14 @@ impl MeshData {
             Style::Lines | Style::Nodes if self.is_cloud() => geometry
                 .with_edges(&within_limit((1..self.vertices.len() as u32).map(|next| [next - 1, next]).collect())?),
             Style::Lines | Style::Nodes => geometry.with_edges(&within_limit(edges(&self.faces, &self.lines))?),
-            Style::Solid => Geometry { triangles: within_limit(triangles(&self.vertices, &self.faces))?, ..geometry },
+            Style::Solid => {
+                let triangles = within_limit(triangles(&self.vertices, &self.faces))?;
+                Geometry {
+                    orientation: orientation(&self.vertices, &geometry.points, &triangles),
+                    triangles,
+                    ..geometry
+                }
+            }
         })
     }
 }

@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
+use proptest::prelude::*;
+use proptest::sample::select;
 use starcurve::prelude::*;
 
-use crate::support::{Folder, Row, assert_near, picture, total};
+use crate::support::{Folder, Row, assert_near, levels, picture, seeded, total};
 
 /// A file at its own coordinates, times 100, seen straight on.
 const PLAIN: &str = "fit=false scale=100 stars=0 pitch=0 projection=orthographic";
@@ -175,4 +177,31 @@ fn the_background_gives_way_to_a_tables_own_dark_colours() {
     let folder = Folder::new();
     folder.write("a.asc", "//X,Y,Z,Rf,Gf,Bf\n0,0,0,0,0,0\n1,1,0,0.1,0,0\n");
     assert_eq!(folder.value("model file=a.asc", "background"), "white");
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    /// A loose speck of a triangle in its middle makes a solid open, so that all of its faces are drawn.
+    #[test]
+    fn a_closed_solid_looks_the_same_without_its_back_faces(
+        radii in prop::array::uniform6(30..200),
+        (yaw, pitch, is_mirrored) in (0..360, -90..90, any::<bool>()),
+        more in select(vec![
+            "", "projection=orthographic", "scale=3", "scale=30", "aperture=40 focus=200", "spin=9 shutter=0.1",
+            "opacity=0.5 glow=1", "rings=5", "disperse=0.3", "fov=120",
+        ]),
+    ) {
+        let [a, b, c, d, e, f] = radii;
+        let solid = format!(
+            "v {a} 0 0; v -{b} 0 0; v 0 {c} 0; v 0 -{d} 0; v 0 0 {e}; v 0 0 -{f}; v 0 0 0; v 0.01 0 0; v 0 0.01 0; \
+             f 1 3 5; f 3 2 5; f 2 4 5; f 4 1 5; f 3 1 6; f 2 3 6; f 4 2 6; f 1 4 6"
+        );
+        let [closed, open] = [solid.clone(), solid + "; f 7 8 9"].map(|obj| {
+            let (folder, view) = (Folder::new(), format!("yaw={yaw} pitch={pitch} mirror={is_mirrored} {more}"));
+            picture(&format!("{} style=solid color_by=depth {view}", folder.model(&obj)), 1.0, [160, 120])
+        });
+        let unlike = closed.iter().zip(&open).filter(|(a, b)| levels(*a, *b) > 2).count();
+        prop_assert!(unlike <= 2 && open.iter().any(|pixel| *pixel != open[0]), "{unlike} pixels differ");
+    }
 }
