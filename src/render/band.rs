@@ -179,7 +179,10 @@ impl Band {
     #[inline(always)]
     pub fn cell(&self, corner: IVec2) -> [&[Vec4; CELL]; CELL] {
         let (first, pixels) = (self.index(corner.x, self.top + corner.y), bytemuck::cast_slice(&self.light));
-        let row = |row: usize| pixels[first + row * self.stride * CELL..].first_chunk().expect("a cell in the band");
-        [row(0), row(1), row(2), row(3)]
+        let mut rows = [&[Vec4::ZERO; CELL]; CELL];
+        for (down, row) in rows.iter_mut().enumerate() {
+            *row = pixels[first + down * self.stride * CELL..].first_chunk().expect("a cell in the band");
+        }
+        rows
     }
 }

@@ -1,11 +1,15 @@
 //! Arithmetic on sixteen numbers at a time.
 
+mod narrow;
+
 use std::ops::{Add, Div, Mul, Neg, Range};
 
 use fearless_simd::{f32x4, f32x8, f32x16, i32x4, i32x16, mask32x16, prelude::*, u8x64, u32x16};
 use glam::{Affine3A, Vec2, Vec4};
 
 pub(crate) const LANES: usize = 16;
+/// Whether the processor's vectors are sure to have four lanes.
+const ARE_NARROW: bool = !cfg!(target_arch = "x86_64");
 /// Odd numbers that mix bits well.
 pub(crate) const MIXERS: [u32; 2] = [0x7feb_352d, 0x846c_a68b];
 
@@ -127,6 +131,9 @@ pub(crate) fn by_lane<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> [[f32; 4]; LANES
 /// The other way round. It stays within blocks of four lanes, where shuffles are quickest.
 #[inline(always)]
 pub(crate) fn by_channel<S: Simd>(simd: S, of_lane: impl Fn(usize) -> Vec4) -> [f32x16<S>; 4] {
+    if ARE_NARROW {
+        return narrow::by_channel(simd, of_lane);
+    }
     let mut columns = [f32x16::splat(simd, 0.0); 4];
     for (place, column) in columns.iter_mut().enumerate() {
         let [a, b, c, d] = [of_lane(place), of_lane(4 + place), of_lane(8 + place), of_lane(12 + place)];
@@ -200,6 +207,9 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 /// Writes the lanes that are kept side by side, and anything after them. With AVX2, each half is one instruction.
 #[inline(always)]
 pub(crate) fn pack<S: Simd>(values: f32x16<S>, kept: mask32x16<S>, to: &mut [f32]) {
+    if ARE_NARROW {
+        return narrow::pack(values, kept, to);
+    }
     let ((first, last), (early, late)) = (values.split(), values.simd.split_mask32x16(kept));
     let (to, count) = (&mut to[..LANES], (early.to_bitmask() as u8).count_ones() as usize);
     first.compress(early).store_slice(&mut to[..LANES / 2]);
