@@ -52,7 +52,7 @@ impl Instance<'_> {
         let (route, offset) = (&self.geometry.route[first.stops.start..last.stops.end], first.stops.start);
 
         // From each stop to where it was when the shutter opened. There are none if it is not open.
-        let (mut stops, mut motions) = (Vec::with_capacity(route.len()), Vec::new());
+        let (mut stops, mut motions) = (Vec::with_capacity(route.len() + LANES), Vec::new());
         for indices in route.chunks(LANES) {
             let (count, group) = (indices.len(), self.gather(simd, &lanes(indices.iter().copied())));
             self.shader.extend(&mut stops, &self.shade(&group), count);
