@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::Buffer;
 
 use super::commands::{Commands, Grid};
-use super::lists::{BinEntry, Lists, RECORD_WORD, counting_sort};
+use super::lists::{BinEntry, Lists, MOST_BINS, RECORD_WORD, counting_sort};
 use crate::error::{Error, Result};
 use crate::parallel::*;
 
@@ -72,21 +72,23 @@ pub(super) fn join(commands: &mut Commands, grid: Grid, all: &[&Lists], room: &m
     }
 
     room.resize(room.len().max(count), BinEntry::zeroed());
-    let (mut rest, mut bin_starts) = (&mut room[..count], vec![0; (across + 1) * down]);
-    let bands = starts.array_windows().filter_map(|[start, end]| rest.split_off_mut(..end - start));
-    let bands: Vec<_> = bands.zip(bin_starts.chunks_mut(across + 1)).collect();
-    bands.into_par_iter().enumerate().with_min_len(TASK * down / count).for_each(|(band, (sorted, starts))| {
+    let mut rest = &mut room[..count];
+    let bands: Vec<_> = starts.array_windows().filter_map(|[start, end]| rest.split_off_mut(..end - start)).collect();
+    let sort = |(band, sorted): (usize, &mut [BinEntry])| {
         let entries = moved.iter().flat_map(|&(lists, words)| {
             lists.in_band(band).iter().map(move |entry| (entry.bin(), entry.moved_by(words)))
         });
-        counting_sort(entries, starts, sorted);
-    });
+        // Side by side in one list, the bands' counters would share cache lines.
+        let mut bin_starts = [0; MOST_BINS + 1];
+        counting_sort(entries, &mut bin_starts[..=across], sorted);
+        let ranges = bin_starts[..=across].array_windows().map(|ends| ends.map(|end| starts[band] + end as usize));
+        let jobs = ((band * across) as u32..).zip(ranges).map(|(bin, [first, end])| BinJob::new(bin, first..end));
+        jobs.filter(|job| job.len() > 0).collect()
+    };
+    let jobs: Vec<Vec<_>> =
+        bands.into_par_iter().enumerate().with_min_len(TASK * down / count).with_max_len(1).map(sort).collect();
 
-    let ranges = bin_starts.chunks(across + 1).zip(starts).flat_map(|(starts, first)| {
-        starts.array_windows().map(move |&[start, end]| first + start as usize..first + end as usize)
-    });
-    let jobs = (0..).zip(ranges).map(|(bin, range)| BinJob::new(bin, range)).filter(|job| job.len() > 0).collect();
     let records: Vec<_> = moved.iter().map(|(lists, _)| &lists.records[..]).collect();
     let [entries, records] = commands.all_filled([&[bytemuck::cast_slice(&room[..count])], &records]);
-    Ok(Joined { jobs, entries, records })
+    Ok(Joined { jobs: jobs.concat(), entries, records })
 }

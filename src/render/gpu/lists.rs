@@ -6,6 +6,7 @@ use glam::{Vec2, Vec4};
 
 use super::commands::{BIN, Grid};
 use crate::lanes::{Bounded, LANES, by_channel, set_bits};
+use crate::limits;
 use crate::render::cell::ROWS;
 
 /// Records are counted in words of this many bytes.
@@ -15,6 +16,8 @@ pub(super) const KIND_SHIFT: u32 = 29;
 /// The lowest bits of an entry's first column, its first row, its last column and its last row.
 pub(super) const BOX_SHIFTS: [u32; 4] = [0, 7, 11, 18];
 const BIN_SHIFT: u32 = 22;
+/// In a band of the widest picture.
+pub(super) const MOST_BINS: usize = (limits::SIDE / BIN) as usize;
 
 /// A mark in one bin.
 #[derive(Clone, Copy, Pod, Zeroable)]

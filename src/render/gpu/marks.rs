@@ -20,9 +20,9 @@ use crate::render::levels::{FILMS, shows_faces};
 use crate::render::optics::Splats;
 
 /// The points in a chunk. Listing is all that the cores do for a frame, so even a small one must be shared by them all.
-pub(super) const CHUNK: usize = 4096;
+pub(super) const CHUNK: usize = 2048;
 /// The most chunks whose marks are held at once, besides those of faces.
-const BATCH: usize = 256;
+const BATCH: usize = 512;
 /// With so many entries, a film is submitted at once, and is drawn while the next is uploaded.
 const BUSY: usize = 10_000;
 /// A workgroup draws its marks one after another, so a bin with more than this is drawn in parts, side by side.
