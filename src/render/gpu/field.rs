@@ -15,7 +15,7 @@ use crate::parameter::shared::Style;
 use crate::scene::{Geometry, Points};
 
 /// Threads in a workgroup.
-pub(super) const GROUP: usize = 256;
+pub(super) const GROUP: usize = 128;
 /// A channel is summed in two words. The low one counts up to this much light, and the high one multiples of it.
 pub(super) const WORD: f32 = 16.0;
 /// The most points in a chunk, so that it fits in the 128 MiB that every adapter can bind.
@@ -61,7 +61,6 @@ struct LayerRecord {
     count: u32,
     columns: u32,
     softness: f32,
-    palette: [Vec4; Palette::STEPS],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -98,6 +97,9 @@ impl Fields {
             let (copies, placements) = (placements.len() as u32, commands.filled(bytemuck::cast_slice(&placements)));
             let (now, look) = (&camera.frame.layers[layer].now, &camera.frame.layers[layer].look);
             let (lens, points) = (&now.viewpoint.lens, &now.geometry.points);
+            // Among the uniforms, the threads would have to take turns to read it.
+            let palette: [_; Palette::STEPS] = std::array::from_fn(|step| look.palette.step(step as u8));
+            let palette = commands.filled(bytemuck::cast_slice(&palette));
             for (chunk, buffer) in self.upload(commands, &now.geometry) {
                 let record = LayerRecord {
                     tint: look.gain * camera.frame.compositing.tint(),
@@ -124,10 +126,9 @@ impl Fields {
                     count: chunk.len() as u32,
                     columns: (0..).zip(columns(points)).map(|(bit, column)| u32::from(!column.is_empty()) << bit).sum(),
                     softness: look.softness,
-                    palette: std::array::from_fn(|step| look.palette.step(step as u8)),
                 };
                 let groups = [chunk.len().div_ceil(GROUP) as u32, copies];
-                commands.run(Pipeline::Field, &record, &[&sums, &carries, &placements, &buffer], groups);
+                commands.run(Pipeline::Field, &record, &[&sums, &carries, &placements, &buffer, &palette], groups);
             }
         }
         commands.run(Pipeline::Sums, &grid, &[&surface.light, &sums, &carries], grid.tiles());

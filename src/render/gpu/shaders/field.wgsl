@@ -4,6 +4,11 @@
 const TEAM = 16u;
 // A dot of more than this reach is drawn by all the teams.
 const LARGE = 5.7;
+// The specks that a team sends off before it waits for an answer.
+const AT_ONCE = 3u;
+// The steps in a unit of light.
+const STEPS = 4294967296.0 / WORD;
+
 struct Layer {
     tint: vec4f,
     centre: vec2f,
@@ -31,7 +36,6 @@ struct Layer {
     count: u32,
     columns: u32,
     softness: f32,
-    palette: array<vec4f, 256>,
 }
 
 struct Placement {
@@ -49,15 +53,27 @@ struct Placement {
     age: f32,
 }
 
+// A dot that fits in one cell. A pixel's weight is its column's times its row's.
+struct Speck {
+    color: vec4f,
+    columns: vec4f,
+    rows: vec4f,
+    first: u32,
+}
+
 @group(0) @binding(0) var<uniform> layer: Layer;
 @group(0) @binding(1) var<storage, read_write> sums: array<atomic<u32>>;
 @group(0) @binding(2) var<storage, read_write> carries: array<atomic<u32>>;
 @group(0) @binding(3) var<storage> placements: array<Placement>;
 @group(0) @binding(4) var<storage> points: array<f32>;
+@group(0) @binding(5) var<storage> palette: array<vec4f>;
 
 var<workgroup> kept: array<u32, GROUP>;
 var<workgroup> dots: array<Round, GROUP>;
+var<workgroup> specks: array<Speck, GROUP>;
 var<workgroup> kept_count: atomic<u32>;
+var<workgroup> dot_count: atomic<u32>;
+var<workgroup> speck_count: atomic<u32>;
 var<workgroup> large_count: atomic<u32>;
 
 fn has(column: u32) -> bool {
@@ -132,7 +148,7 @@ fn shade(placement: Placement, point: u32) -> Round {
         case PART: { tone = 1.0; }
         default: {}
     }
-    return normalised(round_of(seen.xy, radius, layer.palette[u32(clamp(tone * 256.0, 0.0, 255.0))] * layer.tint * gain));
+    return normalised(round_of(seen.xy, radius, palette[u32(clamp(tone * 256.0, 0.0, 255.0))] * layer.tint * gain));
 }
 
 // It follows render/spot.rs.
@@ -147,6 +163,31 @@ fn round_of(at: vec2f, radius: f32, color: vec4f) -> Round {
     return Round(at, sqrt(disc) + 1.0 + 2.0 * layer.softness * radius, 0.0, sharp.color, vec2f(core, disc), STAR);
 }
 
+// Its pixels beyond the film get no weight.
+fn speck_of(dot: Round) -> Speck {
+    let corner = floor(dot.at - dot.reach + 0.5);
+    let x = corner.x + FOUR;
+    let y = corner.y + FOUR;
+    let columns = bar(x + 0.5 - dot.at.x, dot.shape.xxxx) * vec4f((x >= vec4f()) & (x < vec4f(f32(layer.width))));
+    let rows = bar(y + 0.5 - dot.at.y, dot.shape.xxxx) * vec4f((y >= vec4f(f32(layer.top))) & (y < vec4f(f32(layer.bottom))));
+    return Speck(dot.color, columns, rows, pixel_at(vec2i(corner)));
+}
+
+fn pixel_at(place: vec2i) -> u32 {
+    return bitcast<u32>((place.y - layer.top) * layer.width + place.x);
+}
+
+// The places of a channel in four rows.
+fn words_at(pixel: u32, channel: u32) -> vec4u {
+    return 4u * (pixel + vec4u(FOUR) * u32(layer.width)) + channel;
+}
+
+// An index would put the vector in memory.
+fn one_of(values: vec4f, number: u32) -> f32 {
+    let pair = select(values.xy, values.zw, number > 1u);
+    return select(pair.x, pair.y, number % 2u == 1u);
+}
+
 // Returns the sum as it was. Whole numbers add up to the same in any order, so a frame is repeatable.
 fn add(index: u32, steps: u32) -> u32 {
     var before = 0u;
@@ -156,27 +197,51 @@ fn add(index: u32, steps: u32) -> u32 {
     return before;
 }
 
+// All four are sent before any answer is waited for.
+fn add_four(at: vec4u, steps: vec4u) -> vec4u {
+    return vec4u(add(at.x, steps.x), add(at.y, steps.y), add(at.z, steps.z), add(at.w, steps.w));
+}
+
+fn carry(at: vec4u, words: vec4u) {
+    if any(words > vec4u()) {
+        for (var row = 0; row < 4; row++) {
+            if words[row] > 0u {
+                atomicAdd(&carries[at[row]], words[row]);
+            }
+        }
+    }
+}
+
+// Draws a few of so many, from some first. A thread has one channel of one column.
+fn draw_specks(first: u32, count: u32, lane: u32) {
+    var at: array<vec4u, AT_ONCE>;
+    var steps: array<vec4u, AT_ONCE>;
+    var before: array<vec4u, AT_ONCE>;
+    for (var next = 0u; next < AT_ONCE; next++) {
+        let speck = specks[min(first + next, count - 1u)];
+        let gain = one_of(speck.columns, lane / 4u) * one_of(speck.color, lane % 4u) * f32(first + next < count);
+        at[next] = words_at(speck.first + lane / 4u, lane % 4u);
+        steps[next] = vec4u(max(speck.rows * (gain * STEPS), vec4f()) + 0.5);
+        before[next] = add_four(at[next], steps[next]);
+    }
+    for (var next = 0u; next < AT_ONCE; next++) {
+        carry(at[next], vec4u(before[next] > ~steps[next]));
+    }
+}
+
 // Draws one of every so many strips of a dot, each of four rows. A thread has one channel of every fourth column.
 fn draw(dot: Round, lane: u32, first_strip: u32, strips: u32) {
     let low = vec2i(max(dot.at - dot.reach + 0.5, vec2f(0.0, f32(layer.top))));
     let end = vec2i(min(dot.at + dot.reach + 0.5, vec2f(f32(layer.width), f32(layer.bottom))));
-    let pair = select(dot.color.xy, dot.color.zw, lane % 4u > 1u);
-    let channel = select(pair.x, pair.y, lane % 2u == 1u);
+    let channel = one_of(dot.color, lane % 4u);
     for (var y = low.y + 4 * i32(first_strip); y < end.y; y += 4 * i32(strips)) {
         for (var x = low.x + i32(lane / 4u); x < end.x; x += 4) {
             let offset = vec2f(vec2i(x, y)) + 0.5 - dot.at;
             let light = select(vec4f(), channel * profile(dot, offset.x, offset.y + FOUR), FOUR < vec4f(f32(end.y - y)));
-            let at = 4u * vec4u((y - layer.top + vec4i(FOUR)) * layer.width + x) + lane % 4u;
+            let at = words_at(pixel_at(vec2i(x, y)), lane % 4u);
             let words = max(light, vec4f()) / WORD;
-            let steps = vec4u(fract(words) * 4294967296.0 + 0.5);
-            // All four are sent before any answer is waited for.
-            let before = vec4u(add(at.x, steps.x), add(at.y, steps.y), add(at.z, steps.z), add(at.w, steps.w));
-            if any(before > ~steps) || any(words >= vec4f(1.0)) {
-                let carry = vec4u(words) + vec4u(before > ~steps);
-                for (var row = 0; row < min(end.y - y, 4); row++) {
-                    atomicAdd(&carries[at[row]], carry[row]);
-                }
-            }
+            let steps = vec4u(fract(words) * (STEPS * WORD) + 0.5);
+            carry(at, vec4u(words) + vec4u(add_four(at, steps) > ~steps));
         }
     }
 }
@@ -196,14 +261,22 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     }
     workgroupBarrier();
 
-    let count = atomicLoad(&kept_count);
-    if thread < count {
-        dots[thread] = shade(placement, kept[thread]);
+    if thread < atomicLoad(&kept_count) {
+        let dot = shade(placement, kept[thread]);
+        if dot.profile == SQUARE && dot.shape.x <= 1.0 && all(dot.color < vec4f(WORD / 2.0)) {
+            specks[atomicAdd(&speck_count, 1u)] = speck_of(dot);
+        } else {
+            dots[atomicAdd(&dot_count, 1u)] = dot;
+        }
     }
     workgroupBarrier();
 
+    let count = atomicLoad(&speck_count);
+    for (var first = thread / TEAM * AT_ONCE; first < count; first += GROUP / TEAM * AT_ONCE) {
+        draw_specks(first, count, thread % TEAM);
+    }
     // The list of points has been used, and now lists the large dots.
-    for (var index = thread / TEAM; index < count; index += GROUP / TEAM) {
+    for (var index = thread / TEAM; index < atomicLoad(&dot_count); index += GROUP / TEAM) {
         if dots[index].reach <= LARGE {
             draw(dots[index], thread % TEAM, 0u, 1u);
         } else if thread % TEAM == 0u {
