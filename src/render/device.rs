@@ -16,11 +16,11 @@ pub enum Device {
     Gpu,
 }
 
-/// From so many points in all its copies, a layer is projected by the GPU too, and that is sure to be worth it.
-const LARGE: usize = 1_000_000;
+/// From so many points, a plain field is sure to be worth opening a GPU for.
+pub(super) const WORTH_A_GPU: usize = 1_000_000;
 
-/// The layers that are large, and plain enough for a shader to project.
-pub(super) fn large_fields(camera: &Camera) -> Vec<usize> {
+/// The layers that have at least so many points in all their copies, and are plain enough for a shader to project.
+pub(super) fn large_fields(camera: &Camera, least: usize) -> Vec<usize> {
     if camera.has_faces() || camera.viewport.map.is_some() || camera.frame.compositing.spikes > 0.0 {
         return Vec::new();
     }
@@ -35,6 +35,6 @@ pub(super) fn large_fields(camera: &Camera) -> Vec<usize> {
         is_sharp && !is_moved && look.style.has_only_dots() && look.color_by != ColorBy::File
     };
     let is_large =
-        |layer: usize| camera.frame.layers[layer].now.geometry.points.len() * camera.placements[layer].len() >= LARGE;
+        |layer: usize| camera.frame.layers[layer].now.geometry.points.len() * camera.placements[layer].len() >= least;
     (0..camera.frame.layers.len()).filter(|&layer| is_large(layer) && is_plain(&camera.frame.layers[layer])).collect()
 }

@@ -141,7 +141,7 @@ impl Renderer {
 
     fn gpu_for(&mut self, frame: &Frame, size: Size) -> Option<&mut OwnGpu> {
         let is_wanted = match self.device {
-            Device::Auto => !device::large_fields(&Camera::new(frame, size)).is_empty(),
+            Device::Auto => !device::large_fields(&Camera::new(frame, size), device::WORTH_A_GPU).is_empty(),
             device => device == Device::Gpu && !frame.is_all_round(),
         };
         if is_wanted && self.gpu.is_none() {

@@ -73,9 +73,10 @@ pub(super) struct Commands {
     encoder: Option<CommandEncoder>,
     /// Those of the runs that have yet to be submitted, and where they go.
     settings: (Vec<u8>, Buffer),
-    /// The buffers that this batch has filled, and those that earlier ones left.
+    /// The buffers that this batch has filled, those that this frame's earlier batches left, and the last frame's.
     taken: Vec<Buffer>,
     spare: Vec<Buffer>,
+    older: Vec<Buffer>,
 }
 
 impl Grid {
@@ -106,6 +107,7 @@ impl Commands {
             settings: (Vec::new(), buffer(device, SETTINGS, BufferUsages::UNIFORM)),
             taken: Vec::new(),
             spare: Vec::new(),
+            older: Vec::new(),
         }
     }
 
@@ -201,10 +203,15 @@ impl Commands {
     /// One with anything in it, until the batch ends. They come in few sizes, so that most are used again.
     pub fn lent(&mut self, bytes: usize) -> Buffer {
         let size = bytes.next_power_of_two().clamp(SMALLEST, self.most_bytes());
-        let spare = self.spare.iter().position(|buffer| buffer.size() == size as u64);
-        let buffer = spare.map(|place| self.spare.swap_remove(place));
+        let take = |list: &mut Vec<Buffer>| list.extract_if(.., |buffer| buffer.size() == size as u64).next();
+        let buffer = take(&mut self.spare).or_else(|| take(&mut self.older));
         let buffer = buffer.unwrap_or_else(|| self.buffer(size, BufferUsages::STORAGE));
         self.taken.push_mut(buffer).clone()
+    }
+
+    /// Frees the buffers that the last frame did not borrow.
+    pub fn start_frame(&mut self) {
+        self.older = std::mem::take(&mut self.spare);
     }
 
     /// Submits, after which the buffers that were lent can be lent again.

@@ -14,6 +14,8 @@ use crate::parameter::Palette;
 use crate::parameter::shared::Style;
 use crate::scene::{Geometry, Points};
 
+/// With fewer, to hand over a field's marks costs less than its two more films of 4K do.
+pub(super) const LEAST_POINTS: usize = 250_000;
 /// Threads in a workgroup.
 pub(super) const GROUP: usize = 128;
 /// A channel is summed in two words. The low one counts up to this much light, and the high one multiples of it.

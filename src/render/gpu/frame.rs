@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, Vec4};
 use wgpu::{Buffer, Device, Queue, Texture, TextureFormat, TextureUsages};
 
 use super::commands::{Commands, GpuFilm, Grid};
-use super::field::Fields;
+use super::field::{Fields, LEAST_POINTS};
 use super::marks::{CHUNK, MarkBuffers};
 use super::output::{self, Finished, Output, SmallLight};
 use super::planes::Planes;
@@ -107,6 +107,7 @@ impl GpuRenderer {
         let camera = &Camera::in_chunks(frame, Viewport::new(size, &frame.viewpoint), CHUNK);
         let levels = &Levels::new(camera);
         self.skies.prepare(camera, levels);
+        self.commands.start_frame();
         let mut small = (self.planes.get(&self.commands, 0).0, UVec2::ZERO, [0.0; 2]);
         strips(size).try_for_each(|rows| {
             let exposure = &Exposure::new(camera, levels, rows.clone(), rows.start == 0);
@@ -141,7 +142,7 @@ impl GpuRenderer {
     }
 
     fn expose(&mut self, exposure: &Exposure, films: &[GpuFilm]) -> Result<()> {
-        let (large, mut chunks) = (large_fields(exposure.camera), exposure.chunks());
+        let (large, mut chunks) = (large_fields(exposure.camera, LEAST_POINTS), exposure.chunks());
         chunks.retain(|chunk| !large.contains(&chunk.layer));
         self.marks.draw(&mut self.commands, exposure, &chunks, films)?;
         for surface @ &GpuFilm { film, .. } in films {

@@ -239,7 +239,8 @@ mod tests {
             let footprint = Footprint::within([Vec2::ZERO, Vec2::splat(300.0)]).along([from, from + way], reach);
             for (centre, found) in listed(&[footprint]) {
                 let distance = way.normalize().perp_dot(centre - from).abs();
-                prop_assert!(if found.is_empty() { distance > reach - 0.01 } else { distance < reach + ROWS as f32 });
+                let allowed = if found.is_empty() { reach - 0.01..f32::MAX } else { 0.0..reach + ROWS as f32 };
+                prop_assert!(allowed.contains(&distance), "{centre}");
             }
         }
     }
