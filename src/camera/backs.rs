@@ -81,7 +81,7 @@ mod tests {
         for whole in [["aperture", "0"], ["aperture", "9"], ["projection", "orthographic"]] {
             assert!((0.3..0.6).contains(&share_kept(whole)), "{whole:?}: {}", share_kept(whole));
         }
-        for other in [["scale", "9"], ["scatter", "20"], ["projection", "exponential"]] {
+        for other in [["scale", "9"], ["turbulence", "20"], ["projection", "exponential"]] {
             assert_eq!(share_kept(other), 1.0, "{other:?}");
         }
     }

@@ -34,8 +34,8 @@ fn is_closed(triangles: &[Triangle]) -> bool {
 fn is_star(vertices: &[DVec3], triangles: &[Triangle], centre: DVec3) -> bool {
     let mut sides = triangles.iter().filter_map(|triangle| {
         let [a, b, c] = triangle.corners.map(|corner| vertices[corner as usize] - centre);
-        let (volume, size) = (a.dot((b - a).cross(c - a)), a.abs().max(b.abs()).max_element());
-        (volume.abs() > 1e-15 * size.powi(3)).then_some(volume > 0.0)
+        let (volume, edge) = (a.dot((b - a).cross(c - a)), (b - a).abs().max((c - a).abs()).max_element());
+        (volume.abs() > 1e-12 * a.length_squared() * edge).then_some(volume > 0.0)
     });
     sides.next().is_some_and(|first| sides.all(|side| side == first))
 }

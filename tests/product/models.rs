@@ -189,7 +189,7 @@ proptest! {
         (yaw, pitch, is_mirrored) in (0..360, -90..90, any::<bool>()),
         more in select(vec![
             "", "projection=orthographic", "scale=3", "scale=30", "aperture=40 focus=200", "spin=9 shutter=0.1",
-            "opacity=0.5 glow=1", "rings=5", "disperse=0.3", "fov=120",
+            "opacity=0.5 glow=1", "rings=5", "turbulence=40", "fov=120",
         ]),
     ) {
         let [a, b, c, d, e, f] = radii;
